@@ -1,0 +1,1 @@
+"""The reference implementation of flang: the command `flang0`."""

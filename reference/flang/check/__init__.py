@@ -1,0 +1,1 @@
+"""Linking, inference, coverage and totality: from files to the typed program."""

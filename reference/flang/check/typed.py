@@ -1,0 +1,403 @@
+"""The typed program: what the checker gives to the evaluator and to lowering.
+
+Names are resolved to positions, and no shorthand is left. A record is a definition with one
+constructor. Each call and application has a site, unique in its function, that guards refer to.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from flang.check.types import Type
+from flang.problem import Span
+from flang.syntax.tree import Binder, Operator, Scalar, Walk
+
+# The built-in definitions come first in every program, and belong to no module.
+NUMBER_OUTCOME, FILE, ORDER, RESPONSE, CONTINUATION = range(5)
+NO_MODULE = -1
+
+
+@dataclass(slots=True)
+class Bind:
+    position: int
+    binder: Binder
+
+
+@dataclass(slots=True)
+class EmptyPattern:
+    pass
+
+
+@dataclass(slots=True)
+class ConsPattern:
+    front: Binder
+    rest: Binder
+
+
+@dataclass(slots=True)
+class VariantPattern:
+    constructor: int
+    binds: list[Bind]
+
+
+@dataclass(slots=True)
+class LiteralPattern:
+    value: Scalar
+
+
+@dataclass(slots=True)
+class AnyPattern:
+    binder: Binder | None
+
+
+Pattern = EmptyPattern | ConsPattern | VariantPattern | LiteralPattern | AnyPattern
+
+
+@dataclass(slots=True)
+class Arm:
+    """One case. When it has several patterns, they bind nothing."""
+
+    patterns: list[Pattern]
+    body: Expr
+
+
+@dataclass(slots=True)
+class Init:
+    """The value of a field or of a captured parameter."""
+
+    position: int
+    value: Expr
+
+
+@dataclass(slots=True)
+class Literal:
+    span: Span
+    type: Type
+    value: Scalar
+
+
+@dataclass(slots=True)
+class Local:
+    span: Span
+    type: Type
+    slot: int
+
+
+@dataclass(slots=True)
+class Projection:
+    """A field of a value whose type has one constructor. It never fails."""
+
+    span: Span
+    type: Type
+    target: Expr
+    position: int
+
+
+@dataclass(slots=True)
+class Call:
+    span: Span
+    type: Type
+    site: int
+    callee: int
+    type_arguments: tuple[Type, ...]
+    arguments: list[Expr]
+
+
+@dataclass(slots=True)
+class Application:
+    span: Span
+    type: Type
+    site: int
+    target: Expr
+    arguments: list[Expr]
+
+
+@dataclass(slots=True)
+class Tag:
+    span: Span
+    type: Type
+    callee: int
+    type_arguments: tuple[Type, ...]
+    captures: list[Init]
+
+
+@dataclass(slots=True)
+class Primitive:
+    span: Span
+    type: Type
+    operator: Operator
+    operands: list[Expr]
+
+
+@dataclass(slots=True)
+class Construction:
+    """Every field is given once, in the order of evaluation."""
+
+    span: Span
+    type: Type
+    constructor: int
+    inits: list[Init]
+
+
+@dataclass(slots=True)
+class Listing:
+    span: Span
+    type: Type
+    items: list[Expr]
+
+
+@dataclass(slots=True)
+class Binding:
+    span: Span
+    type: Type
+    binder: Binder
+    value: Expr
+    body: Expr
+
+
+@dataclass(slots=True)
+class Choice:
+    span: Span
+    type: Type
+    test: Expr
+    taken: Expr
+    otherwise: Expr
+
+
+@dataclass(slots=True)
+class Selection:
+    """A match. With an optional subject, the literal null fits absence, and only it does."""
+
+    span: Span
+    type: Type
+    subject: Expr
+    arms: list[Arm]
+
+
+@dataclass(slots=True)
+class Traversal:
+    span: Span
+    type: Type
+    walk: Walk
+    over: Expr
+    element: Binder
+    body: Expr
+
+
+@dataclass(slots=True)
+class Reduction:
+    span: Span
+    type: Type
+    over: Expr
+    start: Expr
+    accumulator: Binder
+    element: Binder
+    body: Expr
+
+
+@dataclass(slots=True)
+class Absence:
+    """The optional value that is absent."""
+
+    span: Span
+    type: Type
+
+
+@dataclass(slots=True)
+class Presence:
+    """A value as an optional one. Null, whatever its type, becomes absent."""
+
+    span: Span
+    type: Type
+    value: Expr
+
+
+@dataclass(slots=True)
+class Requirement:
+    """The content of an optional field. It fails when the field is absent."""
+
+    span: Span
+    type: Type
+    value: Expr
+    definition: int
+    position: int
+
+
+@dataclass(slots=True)
+class Enclosure:
+    """A value as data, for an open field."""
+
+    span: Span
+    type: Type
+    value: Expr
+
+
+Expr = (
+    Literal
+    | Local
+    | Projection
+    | Call
+    | Application
+    | Tag
+    | Primitive
+    | Construction
+    | Listing
+    | Binding
+    | Choice
+    | Selection
+    | Traversal
+    | Reduction
+    | Absence
+    | Presence
+    | Requirement
+    | Enclosure
+)
+
+
+@dataclass(slots=True)
+class Member:
+    """A field. `alias` is the English name of a built-in one, and otherwise the same as `name`."""
+
+    name: str
+    alias: str
+    type: Type
+
+
+@dataclass(slots=True)
+class Constructor:
+    name: str
+    alias: str
+    members: list[Member]
+
+
+@dataclass(slots=True)
+class Definition:
+    module: int
+    span: Span
+    name: str
+    alias: str
+    is_record: bool
+    type_parameters: list[str]
+    constructors: list[Constructor]
+
+
+@dataclass(slots=True)
+class Parameter:
+    binder: Binder
+    type: Type
+
+
+@dataclass(slots=True)
+class Contract:
+    name: str
+    test: Expr
+
+
+@dataclass(slots=True)
+class Example:
+    span: Span
+    name: str
+    type_arguments: tuple[Type, ...]
+    arguments: list[Expr]
+    wanted: Expr
+
+
+@dataclass(slots=True)
+class StepGuard:
+    """The call's argument at `argument` must be less than the caller's `parameter`."""
+
+    site: int
+    argument: int
+    parameter: int
+
+
+@dataclass(slots=True)
+class MeasureGuard:
+    site: int
+
+
+Guard = StepGuard | MeasureGuard
+
+
+@dataclass(slots=True)
+class Function:
+    """`guards` are sorted by site, and those of one site stand in the order that they run."""
+
+    module: int
+    span: Span
+    name: str
+    is_total: bool
+    is_exported: bool
+    has_twin: bool
+    type_parameters: list[str]
+    parameters: list[Parameter]
+    outcome: Type
+    measure: Expr | None
+    preconditions: list[Contract]
+    postconditions: list[Contract]
+    examples: list[Example]
+    body: Expr
+    result_slot: int
+    slot_count: int
+    is_recursive: bool
+    guards: list[Guard]
+
+
+@dataclass(slots=True)
+class Plan:
+    name: str
+    type: Type
+    start: int
+    step: int
+
+
+@dataclass(slots=True)
+class Origin:
+    """What later stages need to know of a module."""
+
+    name: str
+    is_library: bool
+
+
+@dataclass(slots=True)
+class Program:
+    """`visible` lists, in program order, the functions that a name in the entry can mean."""
+
+    origins: list[Origin]
+    definitions: list[Definition]
+    functions: list[Function]
+    plans: list[Plan]
+    visible: list[int]
+
+
+def subexpressions(expr: Expr) -> list[Expr]:
+    """The direct parts of an expression, in the order of evaluation."""
+    match expr:
+        case Local() | Literal() | Absence():
+            return []
+        case Projection():
+            return [expr.target]
+        case Call():
+            return expr.arguments
+        case Primitive():
+            return expr.operands
+        case Binding():
+            return [expr.value, expr.body]
+        case Construction():
+            return [init.value for init in expr.inits]
+        case Choice():
+            return [expr.test, expr.taken, expr.otherwise]
+        case Selection():
+            return [expr.subject, *(arm.body for arm in expr.arms)]
+        case Listing():
+            return expr.items
+        case Traversal():
+            return [expr.over, expr.body]
+        case Reduction():
+            return [expr.over, expr.start, expr.body]
+        case Application():
+            return [expr.target, *expr.arguments]
+        case Tag():
+            return [capture.value for capture in expr.captures]
+        case Presence() | Requirement() | Enclosure():
+            return [expr.value]

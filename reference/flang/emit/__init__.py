@@ -1,0 +1,1 @@
+"""Printers. A printer decides spelling and nothing about meaning."""

@@ -1,0 +1,1 @@
+"""From the typed program to structured statements with explicit reference counts."""

@@ -1,0 +1,1 @@
+"""Text to tree: lexing, layout, parsing and expansions."""
