@@ -19,7 +19,7 @@ class TextFile:
 
 @dataclass(slots=True)
 class Module:
-    """`place` is what a diagnostic calls the file: empty for the entry."""
+    """A diagnostic calls the file `path` in text and `place` in JSON, which omits the entry's."""
 
     place: str
     is_library: bool
@@ -28,3 +28,4 @@ class Module:
     imports: list[Import]
     embedded_files: dict[str, str]
     embedded_folders: dict[str, list[TextFile]]
+    path: str = ""
