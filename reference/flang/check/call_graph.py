@@ -5,7 +5,7 @@ between the applications and the tags, which keeps the graph linear in the progr
 """
 
 from flang.check.fitting import TagIndex, fitting_tags, shape_key
-from flang.check.flows import Region, Survey
+from flang.check.flows import CallRegion, Survey
 from flang.check.typed import Call
 from flang.library.graphs import components
 
@@ -15,9 +15,9 @@ def recursive_functions(survey: Survey, index: TagIndex) -> list[bool]:
     successors: list[list[int]] = [[] for _ in range(count)]
     type_vertices: dict[str, int] = {}
     for caller, summary in enumerate(survey.summaries):
-        for invocation in summary.invocations:
-            expr = invocation.expr
-            if invocation.region is not Region.BODY:
+        for call in summary.calls:
+            expr = call.expr
+            if call.region is not CallRegion.BODY:
                 continue
             if isinstance(expr, Call):
                 successors[caller].append(expr.callee)

@@ -41,7 +41,7 @@ class FromTag:
 class FromCall:
     """The result of the call at this position in the summary."""
 
-    invocation: int
+    call: int
 
 
 @dataclass(slots=True, frozen=True)
@@ -51,13 +51,13 @@ class FromAnywhere:
     type: Type
 
 
-Source = FromParameter | FromTag | FromCall | FromAnywhere
+FlowSource = FromParameter | FromTag | FromCall | FromAnywhere
 
 # A flow is empty just when the value is not of a function type.
-Flow = tuple[Source, ...]
+Flow = tuple[FlowSource, ...]
 
 
-class Region(Enum):
+class CallRegion(Enum):
     """Where in its function a call stands. Contracts and examples are aside."""
 
     BODY = "body"
@@ -66,11 +66,11 @@ class Region(Enum):
 
 
 @dataclass(slots=True)
-class Invocation:
+class CallSite:
     """A call by name, whose `target` is empty, or an application."""
 
     expr: Call | Application
-    region: Region
+    region: CallRegion
     target: Flow
     arguments: list[Flow]
 
@@ -84,9 +84,9 @@ class Capture:
 
 @dataclass(slots=True)
 class Summary:
-    """An invocation comes after all those that its operands use."""
+    """A call comes after all those that its operands use."""
 
-    invocations: list[Invocation]
+    calls: list[CallSite]
     captures: list[Capture]
     outcome: Flow
 
@@ -112,9 +112,9 @@ class Tracer:
 
     functions: list[Function]
     owner: int
-    region: Region
+    region: CallRegion
     locals: dict[int, Flow]
-    invocations: list[Invocation]
+    calls: list[CallSite]
     captures: list[Capture]
     tags: list[WrittenTag]
 
@@ -128,15 +128,15 @@ def survey_program(program: Program) -> Survey:
             if isinstance(parameter.type, FunctionType)
         }
         tracer = Tracer(
-            program.functions, owner, Region.BODY, parameters, [], [], survey.tags
+            program.functions, owner, CallRegion.BODY, parameters, [], [], survey.tags
         )
         outcome = trace_flow(tracer, function.body)
         if function.measure is not None:
-            tracer.region = Region.MEASURE
+            tracer.region = CallRegion.MEASURE
             trace_flow(tracer, function.measure)
-        tracer.region = Region.ASIDE
+        tracer.region = CallRegion.ASIDE
         trace_flows(tracer, side_expressions(program, function))
-        survey.summaries.append(Summary(tracer.invocations, tracer.captures, outcome))
+        survey.summaries.append(Summary(tracer.calls, tracer.captures, outcome))
     return survey
 
 
@@ -154,11 +154,11 @@ def trace_flow(tracer: Tracer, expr: Expr) -> Flow:
             pass
         case Call():
             arguments = trace_flows(tracer, expr.arguments)
-            tracer.invocations.append(Invocation(expr, tracer.region, (), arguments))
+            tracer.calls.append(CallSite(expr, tracer.region, (), arguments))
             if is_function and isinstance(
                 tracer.functions[expr.callee].outcome, FunctionType
             ):
-                return (FromCall(len(tracer.invocations) - 1),)
+                return (FromCall(len(tracer.calls) - 1),)
         case Binding():
             return trace_binding(tracer, expr)
         case Choice() | Selection() if is_function:
@@ -167,9 +167,7 @@ def trace_flow(tracer: Tracer, expr: Expr) -> Flow:
         case Application():
             target = trace_flow(tracer, expr.target)
             arguments = trace_flows(tracer, expr.arguments)
-            tracer.invocations.append(
-                Invocation(expr, tracer.region, target, arguments)
-            )
+            tracer.calls.append(CallSite(expr, tracer.region, target, arguments))
         case Tag():
             return trace_tag(tracer, expr)
         case _:

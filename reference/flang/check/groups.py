@@ -7,7 +7,7 @@ structure, one falling position, a declared measure, and size change with fallin
 from dataclasses import dataclass
 
 from flang.check.facts import NO_PARAMETER, Descent, Trend
-from flang.check.flows import Invocation, Region, WrittenTag
+from flang.check.flows import CallRegion, CallSite, WrittenTag
 from flang.check.size_change import Arcs, ChangeGraph, Termination, size_change_test
 from flang.check.typed import Function, Guard, MeasureGuard, StepGuard
 from flang.limits import MAX_SIZE_CHANGE_GRAPHS
@@ -25,13 +25,13 @@ class Recursion:
 
     caller: int
     callee: int
-    invocation: Invocation
+    call: CallSite
     tag: WrittenTag | None
     descents: list[Descent]
 
 
 @dataclass(slots=True)
-class Group:
+class RecursiveGroup:
     """`members` has the function of each instance in the group."""
 
     members: list[int]
@@ -44,7 +44,9 @@ class PlacedGuard:
     guard: Guard
 
 
-def prove_group(functions: list[Function], group: Group) -> list[PlacedGuard] | Problem:
+def prove_group(
+    functions: list[Function], group: RecursiveGroup
+) -> list[PlacedGuard] | Problem:
     """The guards that the proof needs, or why there is no proof."""
     if passes_size_change(functions, group, with_guarded=False):
         return []
@@ -54,9 +56,7 @@ def prove_group(functions: list[Function], group: Group) -> list[PlacedGuard] | 
             return step_guards(group, position)
     if not unmeasured(functions, group) and all(map(can_be_measured, group.recursions)):
         return [
-            PlacedGuard(
-                group.members[each.caller], MeasureGuard(each.invocation.expr.site)
-            )
+            PlacedGuard(group.members[each.caller], MeasureGuard(each.call.expr.site))
             for each in group.recursions
         ]
     if passes_size_change(functions, group, with_guarded=True):
@@ -74,19 +74,19 @@ def falls_at(recursion: Recursion, position: int) -> bool:
 
 
 def can_be_measured(recursion: Recursion) -> bool:
-    return recursion.tag is None and recursion.invocation.region is Region.BODY
+    return recursion.tag is None and recursion.call.region is CallRegion.BODY
 
 
-def unmeasured(functions: list[Function], group: Group) -> list[int]:
+def unmeasured(functions: list[Function], group: RecursiveGroup) -> list[int]:
     return [member for member in group.members if functions[member].measure is None]
 
 
-def step_guards(group: Group, only: int) -> list[PlacedGuard]:
+def step_guards(group: RecursiveGroup, only: int) -> list[PlacedGuard]:
     """A guard for each falling argument, or for those at the position `only`."""
     return [
         PlacedGuard(
             group.members[each.caller],
-            StepGuard(each.invocation.expr.site, at, descent.parameter),
+            StepGuard(each.call.expr.site, at, descent.parameter),
         )
         for each in group.recursions
         for at, descent in enumerate(each.descents)
@@ -109,7 +109,7 @@ def arcs_of(recursion: Recursion, with_guarded: bool) -> Arcs:
 
 
 def passes_size_change(
-    functions: list[Function], group: Group, with_guarded: bool
+    functions: list[Function], group: RecursiveGroup, with_guarded: bool
 ) -> bool:
     graphs = [
         ChangeGraph(
@@ -123,21 +123,21 @@ def passes_size_change(
         message = say("too-many-graphs", names, str(MAX_SIZE_CHANGE_GRAPHS))
         first = first_recursion(functions, group, group.recursions)
         module = functions[group.members[first.caller]].module
-        raise RefusalError(Problem(module, first.invocation.expr.span, message))
+        raise RefusalError(Problem(module, first.call.expr.span, message))
     return termination is Termination.PROVED
 
 
 def first_recursion(
-    functions: list[Function], group: Group, among: list[Recursion]
+    functions: list[Function], group: RecursiveGroup, among: list[Recursion]
 ) -> Recursion:
     def place(recursion: Recursion) -> tuple[int, int, int]:
-        span = recursion.invocation.expr.span
+        span = recursion.call.expr.span
         return functions[group.members[recursion.caller]].module, span.line, span.column
 
     return min(among, key=place)
 
 
-def group_refusal(functions: list[Function], group: Group) -> Problem:
+def group_refusal(functions: list[Function], group: RecursiveGroup) -> Problem:
     idle = [each for each in group.recursions if not any(map(is_strict, each.descents))]
     faulty = first_recursion(functions, group, idle or group.recursions)
     caller = functions[group.members[faulty.caller]]
@@ -158,7 +158,7 @@ def group_refusal(functions: list[Function], group: Group) -> Problem:
         Series(tuple(reasons), "; ") if reasons else say("no-arguments"),
         measure_advice(functions, group),
     )
-    return Problem(caller.module, faulty.invocation.expr.span, message)
+    return Problem(caller.module, faulty.call.expr.span, message)
 
 
 def parameter_name(function: Function, position: int) -> str:
@@ -181,7 +181,7 @@ def call_description(
     return say("call-by-value", callee.name, functions[tag.owner].name, place)
 
 
-def measure_advice(functions: list[Function], group: Group) -> Message:
+def measure_advice(functions: list[Function], group: RecursiveGroup) -> Message:
     lacking = unmeasured(functions, group)
     if not all(map(can_be_measured, group.recursions)):
         return say("advice-no-measure")

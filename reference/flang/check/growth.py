@@ -8,9 +8,9 @@ Types grow without end just when an edge that wraps its parameter lies on a cycl
 from dataclasses import dataclass
 
 from flang.check.fitting import parameters_in, type_parts
-from flang.check.show import type_message
+from flang.check.solver import type_message
 from flang.check.tags import function_nodes
-from flang.check.typed import Call, Program, Tag
+from flang.check.typed import Call, Definition, Function, Program, Tag
 from flang.check.types import NamedType, ParameterType, Type
 from flang.library.graphs import components
 from flang.messages import say
@@ -46,8 +46,11 @@ class Passage:
 def check_growth(program: Program) -> list[Problem]:
     generics = []
     vertex_count = 0
-    for each in (*program.definitions, *program.functions):
-        generics.append(Generic(each.module, each.name, each.type_parameters, vertex_count))
+    declarations: list[Definition | Function] = [*program.definitions, *program.functions]
+    for each in declarations:
+        generics.append(
+            Generic(each.module, each.name, each.type_parameters, vertex_count)
+        )
         vertex_count += len(each.type_parameters)
     uses = generic_uses(program, generics)
     successors: list[list[int]] = [[] for _ in range(vertex_count)]
@@ -59,7 +62,11 @@ def check_growth(program: Program) -> list[Problem]:
     for position, component in enumerate(components(successors)):
         for vertex in component:
             component_of[vertex] = position
-    return [problem for use in uses for problem in growth_problems(program, component_of, use)]
+    return [
+        problem
+        for use in uses
+        for problem in growth_problems(program, component_of, use)
+    ]
 
 
 def generic_uses(program: Program, generics: list[Generic]) -> list[GenericUse]:
@@ -68,7 +75,9 @@ def generic_uses(program: Program, generics: list[Generic]) -> list[GenericUse]:
     for user, definition in zip(generics, program.definitions, strict=False):
         if user.parameters:
             uses += [
-                GenericUse(user, definition.span, generics[named.definition], named.arguments)
+                GenericUse(
+                    user, definition.span, generics[named.definition], named.arguments
+                )
                 for constructor in definition.constructors
                 for member in constructor.members
                 for named in named_types_in(member.type)
@@ -97,7 +106,9 @@ def passages_of(use: GenericUse) -> list[Passage]:
     ]
 
 
-def growth_problems(program: Program, component_of: list[int], use: GenericUse) -> list[Problem]:
+def growth_problems(
+    program: Program, component_of: list[int], use: GenericUse
+) -> list[Problem]:
     """The first growing edge of a use that lies on a cycle, if it has one."""
     user, used = use.user, use.used
     for passage in passages_of(use):

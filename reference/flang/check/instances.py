@@ -11,13 +11,13 @@ from dataclasses import dataclass
 
 from flang.check.fitting import TagIndex, fitting_tags, shape_key
 from flang.check.flows import (
+    CallRegion,
+    CallSite,
     Flow,
     FromAnywhere,
     FromCall,
     FromParameter,
     FromTag,
-    Invocation,
-    Region,
     Survey,
 )
 from flang.check.typed import Call, Function
@@ -31,22 +31,21 @@ NO_TAG = -1
 
 
 @dataclass(slots=True)
-class Edge:
-    """A call from one instance to another, through `tag` if it is an application."""
+class CallEdge:
+    """A call of another instance, through `tag` if it is an application."""
 
-    caller: int
     callee: int
-    invocation: Invocation
+    call: CallSite
     tag: int
 
 
 @dataclass(slots=True)
-class Instance:
+class TagInstance:
     """The base instance of a function has that function's position, and no `sets`."""
 
     function: int
     sets: list[Tags]
-    edges: list[Edge]
+    edges: list[CallEdge]
 
 
 @dataclass(slots=True)
@@ -61,7 +60,7 @@ class Explorer:
     survey: Survey
     index: TagIndex
     fitting: dict[str, Tags]
-    instances: list[Instance]
+    instances: list[TagInstance]
     positions: dict[str, int]
     cells: dict[str, Cell]
     queue: deque[int]
@@ -70,19 +69,19 @@ class Explorer:
 
 @dataclass(slots=True)
 class Visit:
-    """One pass over an instance. `results` has the tags that each invocation so far returned."""
+    """One pass over an instance. `results` has the tags that each call so far returned."""
 
     instance: int
     sets: list[Tags]
     results: list[Tags]
-    edges: list[Edge]
+    edges: list[CallEdge]
 
 
 def find_instances(
     functions: list[Function], survey: Survey, index: TagIndex
-) -> list[Instance]:
+) -> list[TagInstance]:
     count = len(functions)
-    bases = [Instance(function, [], []) for function in range(count)]
+    bases = [TagInstance(function, [], []) for function in range(count)]
     queue = deque(range(count))
     explorer = Explorer(
         functions, survey, index, {}, bases, {}, {}, queue, [True] * count
@@ -97,17 +96,17 @@ def visit_instance(explorer: Explorer, position: int) -> None:
     instance = explorer.instances[position]
     summary = explorer.survey.summaries[instance.function]
     visit = Visit(position, instance.sets, [], [])
-    for invocation in summary.invocations:
-        if isinstance(invocation.expr, Call):
-            visit_call(explorer, visit, invocation, invocation.expr.callee)
+    for call in summary.calls:
+        if isinstance(call.expr, Call):
+            visit_call(explorer, visit, call, call.expr.callee)
         else:
-            for tag in flow_tags(explorer, visit, invocation.target):
-                visit_application(explorer, visit, invocation, tag)
+            for tag in flow_tags(explorer, visit, call.target):
+                visit_application(explorer, visit, call, tag)
             visit.results.append(())
         if len(explorer.instances) - len(explorer.functions) > MAX_INSTANCES:
             function = explorer.functions[instance.function]
             message = say("too-many-instances", function.name, str(MAX_INSTANCES))
-            raise RefusalError(Problem(function.module, invocation.expr.span, message))
+            raise RefusalError(Problem(function.module, call.expr.span, message))
     for capture in summary.captures:
         tags = flow_tags(explorer, visit, capture.flow)
         grow_cell(explorer, capture_cell(capture.tag, capture.position), tags)
@@ -116,53 +115,50 @@ def visit_instance(explorer: Explorer, position: int) -> None:
             explorer, result_cell(position), flow_tags(explorer, visit, summary.outcome)
         )
     instance.edges = [
-        edge for edge in visit.edges if edge.invocation.region is not Region.ASIDE
+        edge for edge in visit.edges if edge.call.region is not CallRegion.ASIDE
     ]
 
 
-def visit_call(
-    explorer: Explorer, visit: Visit, invocation: Invocation, function: int
-) -> None:
-    declared = explorer.functions[function]
+def visit_call(explorer: Explorer, visit: Visit, call: CallSite, function: int) -> None:
     callee = function
-    if any(invocation.arguments):
-        sets = [
-            flow_tags(explorer, visit, flow)
-            if isinstance(parameter.type, FunctionType)
-            else ()
-            for parameter, flow in zip(
-                declared.parameters, invocation.arguments, strict=True
-            )
-        ]
-        callee = instance_for(explorer, function, sets)
-    visit.edges.append(Edge(visit.instance, callee, invocation, NO_TAG))
-    if isinstance(declared.outcome, FunctionType):
+    if any(call.arguments):
+        callee = callee_instance(explorer, visit, call, function, NO_TAG)
+    visit.edges.append(CallEdge(callee, call, NO_TAG))
+    if isinstance(explorer.functions[function].outcome, FunctionType):
         visit.results.append(read_cell(explorer, result_cell(callee), visit.instance))
     else:
         visit.results.append(())
 
 
 def visit_application(
-    explorer: Explorer, visit: Visit, invocation: Invocation, tag: int
+    explorer: Explorer, visit: Visit, call: CallSite, tag: int
 ) -> None:
-    written = explorer.survey.tags[tag]
-    parameters = explorer.functions[written.callee].parameters
+    callee = callee_instance(
+        explorer, visit, call, explorer.survey.tags[tag].callee, tag
+    )
+    visit.edges.append(CallEdge(callee, call, tag))
+
+
+def callee_instance(
+    explorer: Explorer, visit: Visit, call: CallSite, function: int, tag: int
+) -> int:
+    """The instance of `function` for the arguments of a call and the captures of its tag."""
+    captured = [] if tag == NO_TAG else explorer.survey.tags[tag].captured
     sets: list[Tags] = []
-    for position, parameter in enumerate(parameters):
+    for position, parameter in enumerate(explorer.functions[function].parameters):
         if not isinstance(parameter.type, FunctionType):
             sets.append(())
-        elif position in written.captured:
+        elif position in captured:
             sets.append(
                 read_cell(explorer, capture_cell(tag, position), visit.instance)
             )
         else:
             # An argument whose type is a type parameter has no flow of its own.
-            flow = invocation.arguments[argument_for(written.captured, position)]
+            flow = call.arguments[argument_for(captured, position)]
             sets.append(
                 flow_tags(explorer, visit, flow or (FromAnywhere(parameter.type),))
             )
-    callee = instance_for(explorer, written.callee, sets)
-    visit.edges.append(Edge(visit.instance, callee, invocation, tag))
+    return instance_for(explorer, function, sets)
 
 
 def argument_for(captured: list[int], position: int) -> int:
@@ -178,7 +174,7 @@ def instance_for(explorer: Explorer, function: int, sets: list[Tags]) -> int:
         explorer.positions[key] = len(explorer.instances)
         explorer.queue.append(len(explorer.instances))
         explorer.is_queued.append(True)
-        explorer.instances.append(Instance(function, sets, []))
+        explorer.instances.append(TagInstance(function, sets, []))
     return explorer.positions[key]
 
 
@@ -190,8 +186,8 @@ def flow_tags(explorer: Explorer, visit: Visit, flow: Flow) -> Tags:
                 found.add(tag)
             case FromParameter(position):
                 found.update(visit.sets[position] if visit.sets else ())
-            case FromCall(invocation):
-                found.update(visit.results[invocation])
+            case FromCall(call):
+                found.update(visit.results[call])
             case FromAnywhere(type_):
                 key = shape_key(type_)
                 if key not in explorer.fitting:

@@ -11,8 +11,14 @@ from flang.check.call_graph import cyclic_components, recursive_functions
 from flang.check.facts import NO_PARAMETER, Descent, Trend, find_descents
 from flang.check.fitting import index_tags
 from flang.check.flows import WrittenTag, survey_program
-from flang.check.groups import Group, Recursion, call_description, prove_group
-from flang.check.instances import NO_TAG, Edge, Instance, argument_for, find_instances
+from flang.check.groups import Recursion, RecursiveGroup, call_description, prove_group
+from flang.check.instances import (
+    NO_TAG,
+    CallEdge,
+    TagInstance,
+    argument_for,
+    find_instances,
+)
 from flang.check.typed import Function, Guard, Program, StepGuard
 from flang.limits import MAX_PARAMETERS
 from flang.messages import say
@@ -50,7 +56,7 @@ def check_totality(program: Program) -> tuple[Program, list[Problem]]:
 
 
 def judge_instances(
-    functions: list[Function], tags: list[WrittenTag], instances: list[Instance]
+    functions: list[Function], tags: list[WrittenTag], instances: list[TagInstance]
 ) -> tuple[list[list[int]], list[Problem]]:
     """The graph of the instances that total functions reach, and its calls of ordinary ones."""
     successors: list[list[int]] = [[] for _ in instances]
@@ -64,9 +70,7 @@ def judge_instances(
             if not callee.is_total:
                 call = call_description(functions, callee, tag_of(tags, edge))
                 message = say("calls-ordinary", caller.name, call, callee.name)
-                problems.append(
-                    Problem(caller.module, edge.invocation.expr.span, message)
-                )
+                problems.append(Problem(caller.module, edge.call.expr.span, message))
                 continue
             successors[position].append(edge.callee)
             if edge.callee not in seen:
@@ -75,33 +79,33 @@ def judge_instances(
     return successors, problems
 
 
-def tag_of(tags: list[WrittenTag], edge: Edge) -> WrittenTag | None:
+def tag_of(tags: list[WrittenTag], edge: CallEdge) -> WrittenTag | None:
     return None if edge.tag == NO_TAG else tags[edge.tag]
 
 
 def find_groups(
     functions: list[Function],
     tags: list[WrittenTag],
-    instances: list[Instance],
+    instances: list[TagInstance],
     successors: list[list[int]],
-) -> list[Group]:
+) -> list[RecursiveGroup]:
     descents: dict[int, Descents] = {}
     groups = []
     for component in cyclic_components(successors):
         members = {instance: member for member, instance in enumerate(component)}
-        group = Group([instances[instance].function for instance in component], [])
+        group = RecursiveGroup(
+            [instances[instance].function for instance in component], []
+        )
         for caller, function in enumerate(group.members):
             if function not in descents:
                 descents[function] = find_descents(functions[function])
             for edge in instances[component[caller]].edges:
                 if edge.callee in members:
                     tag = tag_of(tags, edge)
-                    passed = with_captures(
-                        descents[function][edge.invocation.expr.site], tag
-                    )
+                    passed = with_captures(descents[function][edge.call.expr.site], tag)
                     callee = members[edge.callee]
                     group.recursions.append(
-                        Recursion(caller, callee, edge.invocation, tag, passed)
+                        Recursion(caller, callee, edge.call, tag, passed)
                     )
         groups.append(group)
     return groups
