@@ -1,0 +1,1 @@
+"""The host of a plan: it carries out orders, within its permissions (io)."""
