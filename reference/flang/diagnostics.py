@@ -1,7 +1,7 @@
 """Diagnostics: problems once they are worded, placed, sorted and counted (checking 7).
 
 Every failure of every command becomes this one record, which has a text form that editors jump
-to and a JSON form (interfaces 1).
+to and a JSON form (interfaces 3).
 """
 
 import re

@@ -4,6 +4,7 @@ The questions are the orders of a plan (io), since the compiler in flang can ask
 Paths are UTF-8, whatever the locale.
 """
 
+import codecs
 import errno
 import os
 import stat
@@ -38,34 +39,47 @@ class Unreadable:
 Content = Text | NotText | TooLarge
 
 CAUSES = {
-    errno.ENOENT: "disk-missing",
-    errno.EACCES: "disk-denied",
-    errno.EISDIR: "disk-directory",
-    errno.ENOTDIR: "disk-not-directory",
-    errno.ENOSPC: "disk-full",
+    errno.ENOENT: "cause-missing",
+    errno.EACCES: "cause-denied",
+    errno.EISDIR: "cause-directory",
+    errno.ENOTDIR: "cause-not-directory",
+    errno.ENOSPC: "cause-full",
+    errno.EDQUOT: "cause-full",
+    errno.EPERM: "cause-denied",
+    errno.EEXIST: "cause-exists",
+    errno.ENOTEMPTY: "cause-not-empty",
+    errno.ELOOP: "cause-loop",
+    errno.ENAMETOOLONG: "cause-long-name",
+    errno.EROFS: "cause-read-only",
+    errno.EXDEV: "cause-other-device",
+    errno.ENOEXEC: "cause-not-program",
 }
 
 
 def error_cause(error: OSError) -> Message:
-    return say(CAUSES.get(error.errno or 0, "disk-failed"))
+    return say(CAUSES.get(error.errno or 0, "cause-other"))
 
 
 def read_content(file: BinaryIO) -> Content:
     octets = file.read(MAX_FILE_BYTES + 1)
-    if len(octets) > MAX_FILE_BYTES:
-        return TooLarge()
+    is_whole = len(octets) <= MAX_FILE_BYTES
     try:
-        return Text(octets.decode())
+        text = codecs.utf_8_decode(octets, "strict", is_whole)[0]
+        return Text(text) if is_whole else TooLarge()
     except UnicodeDecodeError as error:
         return NotText(octets[: error.start].decode())
 
 
 def read_input() -> Content | Unreadable:
+    """A plan cannot read standard input twice, so it knows only the line of a bad byte."""
     try:
         with open(0, "rb", closefd=False) as file:
-            return read_content(file)
+            content = read_content(file)
     except OSError as error:
         return Unreadable("-", error_cause(error))
+    if isinstance(content, NotText):
+        return NotText(content.prefix[: content.prefix.rfind("\n") + 1])
+    return content
 
 
 @dataclass(slots=True)
@@ -92,13 +106,16 @@ class Disk:
 
     def full_path(self, path: str) -> str | Unreadable:
         try:
-            return os.path.realpath(path.encode(), strict=True).decode()
+            os.stat(
+                path.encode()
+            )  # Alone, `realpath` lets a file stand for a directory.
+            return os.path.realpath(path.encode()).decode()
         except OSError as error:
             return Unreadable(path, error_cause(error))
         except UnicodeDecodeError:
-            return Unreadable(path, say("embed-not-text"))
+            return Unreadable(path, say("cause-not-text"))
         except ValueError:
-            return Unreadable(path, say("disk-missing"))
+            return Unreadable(path, say("cause-missing"))
 
     def names(self, path: str) -> list[str] | Unreadable:
         """Sorted, and without those that are not UTF-8, which no program can mention."""
@@ -142,7 +159,7 @@ def open_file(disk: Disk, path: str) -> Source | Unreadable:
     kind = disk.kind(full)
     if kind != "file":
         return Unreadable(
-            path, say("disk-directory" if kind == "directory" else "disk-special")
+            path, say("cause-directory" if kind == "directory" else "cause-special")
         )
     content = disk.content(full)
     return (
@@ -152,23 +169,31 @@ def open_file(disk: Disk, path: str) -> Source | Unreadable:
     )
 
 
+def walk_name(disk: Disk, directory: str, name: str) -> list[str] | Unreadable:
+    path = os.path.join(directory, name)
+    if disk.kind(path) == "file":
+        return [name]
+    if disk.kind(path) != "directory" or disk.full_path(path) != path:
+        return []
+    inner = walk_files(disk, path)
+    return (
+        inner if isinstance(inner, Unreadable) else [f"{name}/{file}" for file in inner]
+    )
+
+
 def walk_files(disk: Disk, folder: str) -> list[str] | Unreadable:
     """The relative paths of the visible regular files under a folder, sorted."""
-    top = disk.full_path(folder)
-    if isinstance(top, Unreadable):
-        return top
+    directory = disk.full_path(folder)
+    if isinstance(directory, Unreadable):
+        return directory
+    names = disk.names(directory)
+    if isinstance(names, Unreadable):
+        return names
     files = []
-    prefixes = [""]
-    for prefix in prefixes:
-        names = disk.names(os.path.join(top, prefix))
-        if isinstance(names, Unreadable):
-            return Unreadable(os.path.join(folder, prefix), names.cause)
-        for name in names:
-            if name.startswith(".") or name == "__pycache__":
-                continue
-            path = os.path.join(top, prefix + name)
-            if disk.kind(path) == "file":
-                files.append(prefix + name)
-            elif disk.kind(path) == "directory" and disk.full_path(path) == path:
-                prefixes.append(f"{prefix}{name}/")
+    for name in names:
+        if not name.startswith(".") and name != "__pycache__":
+            found = walk_name(disk, directory, name)
+            if isinstance(found, Unreadable):
+                return found
+            files += found
     return sorted(files)

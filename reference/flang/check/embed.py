@@ -54,7 +54,7 @@ def embed_file(disk: Disk, root: str, directory: str, written: str) -> Text | Me
         return cannot_embed(written, source.cause)
     match source.content:
         case NotText():
-            return cannot_embed(written, say("embed-not-text"))
+            return cannot_embed(written, say("cause-not-text"))
         case TooLarge():
             return too_large(written)
         case Text():

@@ -54,9 +54,7 @@ class Loader:
     modules: list[Module] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     loaded: dict[str, int] = field(default_factory=dict)
-    loading: dict[str, str] = field(
-        default_factory=dict
-    )  # Paths, outermost first, to names.
+    loading: dict[str, int] = field(default_factory=dict)  # Each path, with its depth.
 
 
 def open_entry(
@@ -69,7 +67,7 @@ def open_entry(
         return piped
     if piped is not None:
         return Entry(Source(join(base, STANDARD_INPUT), piped), STANDARD_INPUT, base)
-    source = open_file(disk, path) if path else Unreadable(path, say("disk-missing"))
+    source = open_file(disk, path) if path else Unreadable(path, say("cause-missing"))
     return source if isinstance(source, Unreadable) else Entry(source, path, base)
 
 
@@ -131,7 +129,7 @@ def find_import(
         found: Source | Unreadable
         if is_library_path(importer):
             found = loader.library.files.get(
-                line.path, Unreadable(line.path, say("disk-missing"))
+                line.path, Unreadable(line.path, say("cause-missing"))
             )
         else:
             found = open_file(loader.disk, join(dirname(importer), line.path))
@@ -167,8 +165,7 @@ def load_import(
     if not isinstance(source, Source):
         return source
     if source.path in loader.loading:
-        paths = list(loader.loading)
-        cycle = [*paths[paths.index(source.path) :], source.path]
+        cycle = [*list(loader.loading)[loader.loading[source.path] :], source.path]
         return say(
             "import-cycle", " → ".join(file_place(loader.entry, path) for path in cycle)
         )
@@ -209,7 +206,7 @@ def load_module(
     loader: Loader, source: Source, syntax: FileSyntax, faults: list[Fault]
 ) -> None:
     module = new_module(loader.entry, source, syntax)
-    loader.loading[source.path] = syntax.name
+    loader.loading[source.path] = len(loader.loading)
     for line in syntax.imports:
         outcome = load_import(loader, source.path, line)
         if isinstance(outcome, Import):

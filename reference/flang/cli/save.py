@@ -38,14 +38,14 @@ def missing_directories(disk: Disk, directory: str) -> list[str]:
     if directory in ("", dirname(directory)) or disk.kind(directory) == "directory":
         return []
     if disk.kind(directory) != "none":
-        raise SaveError(directory, say("disk-not-directory"))
+        raise SaveError(directory, say("cause-not-directory"))
     return [*missing_directories(disk, dirname(directory)), directory]
 
 
 def is_changed(disk: Disk, file: TextFile) -> bool:
     kind = disk.kind(file.path)
     if kind == "directory":
-        raise SaveError(file.path, say("disk-directory"))
+        raise SaveError(file.path, say("cause-directory"))
     return kind != "file" or disk.content(file.path) != Text(file.text)
 
 

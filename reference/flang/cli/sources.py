@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from os.path import join
 
 from flang.check.disk import Disk, Unreadable, read_input, walk_files
 from flang.check.linked import Module
@@ -55,9 +56,7 @@ def source_paths(invocation: Invocation, disk: Disk) -> list[str]:
         found = walk_files(disk, path)
         if isinstance(found, Unreadable):
             raise unreadable(invocation, found)
-        sources = [
-            f"{path.rstrip('/')}/{name}" for name in found if name.endswith(".flang")
-        ]
+        sources = [join(path, name) for name in found if name.endswith(".flang")]
         if not sources:
             raise wrong_call(invocation, say("cli-no-sources", quote(path)))
         paths += sources
