@@ -1,0 +1,58 @@
+"""The native twins of library functions. Each equals the flang body that defines it."""
+
+from collections.abc import Callable
+from math import ceil, floor, isfinite, isnan
+
+from flang.evaluate.lists import List, append, items_of, list_of
+from flang.evaluate.values import Value
+
+HASH_MULTIPLIER, HASH_MODULUS = 1_000_003, 2**32
+
+
+def concatenate(left: List, right: List) -> List:
+    if right.length >= left.length:
+        return list_of(items_of(left) + items_of(right))
+    for item in items_of(right):
+        left = append(item, left)
+    return left
+
+
+def slice_list(items: List, first: float, last: float) -> List:
+    if isnan(first) or isnan(last):
+        return list_of([])
+    start = ceil(min(max(first, 1), items.length + 1)) - 1
+    end = max(floor(min(max(last, 0), items.length)), start)
+    if items.chain is None:
+        return List(None, items.buffer, items.start + start, items.start + end, end - start)
+    return list_of(items_of(items)[start:end])
+
+
+def replace_item(items: List, position: float, value: Value) -> List:
+    if not (1 <= position <= items.length and position.is_integer()):
+        return items
+    replaced = items_of(items)
+    replaced[int(position) - 1] = value
+    return list_of(replaced)
+
+
+def hash_text(text: str) -> float:
+    mixed = 0
+    for letter in text:
+        mixed = (mixed + ord(letter)) * HASH_MULTIPLIER % HASH_MODULUS
+    return float(mixed * HASH_MULTIPLIER % HASH_MODULUS)
+
+
+def floor_number(number: float) -> float:
+    return float(floor(number)) if isfinite(number) and number != 0 else number
+
+
+TWINS: dict[str, Callable[..., Value]] = {
+    "Lists.Concatenate": concatenate,
+    "Lists.Slice": slice_list,
+    "Lists.Replace item": replace_item,
+    "Lists.Positions": lambda items: list_of([*map(float, range(1, items.length + 1))]),
+    "Numbers.Floor": floor_number,
+    "Text.Compare texts": lambda left, right: float((left > right) - (left < right)),
+    "Text.Hash text": hash_text,
+    "Text.Byte length": lambda text: float(len(text.encode())),
+}
