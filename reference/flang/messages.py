@@ -65,7 +65,11 @@ def render_message(catalogue: Catalogue, message: Message) -> str:
             return separator.join(render_message(catalogue, part) for part in parts)
         case Phrase(key, parts):
             texts = [render_message(catalogue, part) for part in parts]
-            return HOLE.sub(lambda hole: texts[int(hole[1])], catalogue[key].template)
+            return fill_holes(catalogue[key].template, texts)
+
+
+def fill_holes(template: str, texts: list[str]) -> str:
+    return HOLE.sub(lambda hole: texts[int(hole[1])], template)
 
 
 def message_code(catalogue: Catalogue, message: Message) -> str:

@@ -1,0 +1,80 @@
+"""Let each C file declare only what it uses.
+
+Printed text names the pieces that it needs in marks, which never reach a file. A piece is printed
+when it is first needed, and a file holds its own definitions after the declarations they reach.
+"""
+
+from dataclasses import dataclass
+
+MARK = "\x01"  # Literals and comments escape it.
+NO_HOME = -1
+
+
+@dataclass(slots=True)
+class Piece:
+    """With no home, the declaration is the whole piece, and each file that needs it has a copy.
+
+    Otherwise the module `home` defines it, in the order of `rank`, below the `comment`.
+    """
+
+    home: int
+    rank: str
+    declaration: str
+    comment: str
+    definition: str
+
+
+@dataclass(slots=True)
+class Printed:
+    piece: Piece
+    declaration_needs: list[str]
+    definition_needs: list[str]
+
+
+def need(kind: str, number: int) -> str:
+    return f"{MARK}{kind} {number + 1}{MARK}"
+
+
+def need_within(kind: str, number: int, inner: int) -> str:
+    return f"{MARK}{kind} {number + 1} {inner + 1}{MARK}"
+
+
+def local_piece(text: str) -> Piece:
+    return Piece(NO_HOME, "", text, "", "")
+
+
+def function_piece(home: int, rank: str, comment: str, heading: str, body: list[str]) -> Piece:
+    return Piece(home, rank, f"{heading};", comment, function_text(heading, body))
+
+
+def data_piece(home: int, type_name: str, symbol: str, fields: str) -> Piece:
+    heading = f"const {type_name} {symbol}"
+    return Piece(home, symbol, f"{heading};", "", f"{heading} = {{{fields}}};")
+
+
+def function_text(heading: str, body: list[str]) -> str:
+    return "\n".join([heading + " {", *body, "}"])
+
+
+def needs_of(text: str) -> list[str]:
+    return text.split(MARK)[1::2]
+
+
+def unmarked(text: str) -> str:
+    return "".join(text.split(MARK)[::2])
+
+
+def read_marks(piece: Piece) -> Printed:
+    declaration, definition = piece.declaration, piece.definition
+    plain = Piece(
+        piece.home, piece.rank, unmarked(declaration), piece.comment, unmarked(definition)
+    )
+    return Printed(plain, needs_of(declaration), needs_of(definition))
+
+
+def declare(printed: dict[str, Printed], declared: dict[str, None], keys: list[str]) -> None:
+    """Add these pieces to a file, each after those that its declaration needs."""
+    for key in keys:
+        if key not in declared:
+            declare(printed, declared, printed[key].declaration_needs)
+            declared[key] = None

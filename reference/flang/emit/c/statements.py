@@ -1,0 +1,279 @@
+"""Print routines as C functions.
+
+Compilers limit how deep blocks nest, so below a certain depth a branch or a loop is printed with
+labels and no braces. Every local has a name of its own, so it needs no scope.
+"""
+
+from dataclasses import dataclass
+
+from flang.emit.c.literals import c_string, comment_name
+from flang.emit.c.locals import Scope, name_locals
+from flang.emit.c.pieces import Piece, function_piece, function_text, local_piece
+from flang.emit.c.printer import Printer
+from flang.emit.c.terms import print_term, print_whole
+from flang.emit.c.values import (
+    c_type,
+    count_fields,
+    drop_statement,
+    dup_statement,
+    free_statement,
+    storage_of,
+)
+from flang.lower.layout import Storage
+from flang.lower.lowered import (
+    NO_LOCAL,
+    Again,
+    Assign,
+    Branch,
+    Count,
+    Dismantle,
+    Each,
+    Immediate,
+    Insist,
+    Leave,
+    Perform,
+    Recount,
+    Release,
+    Retain,
+    Statement,
+    Term,
+    Unused,
+    Way,
+    Yield,
+    mentioned,
+)
+from flang.lower.shapes import NUMBER_SHAPE
+
+MAX_INDENT = 96  # Columns, at four to a block.
+MAX_CHAINED_WAYS = 100  # Each `else if` nests in the compiler's own tree.
+MAX_INLINE_LINES = 5
+
+
+@dataclass(slots=True)
+class Setting:
+    """Where a block stands: its indentation, and the variable that it yields to."""
+
+    indent: str
+    target: str
+
+
+def function_comment(name: str, module: str) -> str:
+    return f"/* {comment_name(name)} in {comment_name(module)} */\n"
+
+
+def routine_piece(printer: Printer, position: int) -> Piece:
+    scope = name_locals(printer, position)
+    routine = scope.routine
+    body = print_block(
+        printer, scope, Setting("        " if routine.repeats else "    ", ""), routine.block
+    )
+    if routine.repeats:
+        body = ["    for (;;) {", *body, "    }"]
+    if routine.guards_stack:
+        body = ["    fl_check_stack(cx);", *body]
+    comment = function_comment(routine.name, printer.origins[routine.module].name)
+    heading = routine_heading(printer, scope)
+    if not routine.has_calls and len(body) <= MAX_INLINE_LINES:
+        return local_piece(f"{comment}static inline {function_text(heading, body)}")
+    rank = f"{routine.line:08} {printer.symbols[position]}"
+    return function_piece(routine.module, rank, comment, heading, body)
+
+
+def routine_heading(printer: Printer, scope: Scope) -> str:
+    routine = scope.routine
+    parameters = ["FL_UNUSED fl_context *cx"]
+    if printer.is_counting:
+        parameters.append("FL_UNUSED fl_depth depth")
+    # A loop may only ever hand a parameter back to itself.
+    mark = "FL_UNUSED " if routine.repeats else ""
+    parameters += [mark + declaration(printer, scope, local) for local in range(routine.arity)]
+    symbol = printer.symbols[scope.position]
+    return f"{c_type(printer, routine.outcome)} {symbol}({', '.join(parameters)})"
+
+
+def declaration(printer: Printer, scope: Scope, local: int) -> str:
+    return f"{c_type(printer, scope.routine.locals[local].shape)} {scope.spellings[local].text}"
+
+
+def print_block(
+    printer: Printer, scope: Scope, setting: Setting, block: list[Statement]
+) -> list[str]:
+    lines = []
+    for statement in block:
+        match action := statement.action:
+            case Branch():
+                lines += print_branch(printer, scope, setting, action)
+            case Each():
+                lines += print_loop(printer, scope, setting, action)
+            case _:
+                line = print_line(printer, scope, setting.target, statement)
+                if line:
+                    lines.append(setting.indent + line)
+    return lines
+
+
+def print_line(printer: Printer, scope: Scope, target: str, statement: Statement) -> str:
+    """A statement with no block in it. Some need no code."""
+    match statement.action:
+        case Assign(local, term):
+            if scope.spellings[local].steps:
+                return ""
+            return f"{declaration(printer, scope, local)} = {print_whole(printer, scope, term)};"
+        case Recount(counts):
+            return " ".join(text for count in counts for text in print_count(printer, scope, count))
+        case Leave(term):
+            return f"return {print_whole(printer, scope, term)};"
+        case Yield(term):
+            value = print_whole(printer, scope, term)
+            return "" if value == target else f"{target} = {value};"
+        case Perform(term):
+            return print_whole(printer, scope, term) + ";"
+        case Insist(test, key, holes):
+            return print_insist(printer, scope, test, key, holes)
+        case Again(operands):
+            return print_again(printer, scope, operands)
+        case Unused(local):
+            return f"(void){scope.spellings[local].text};"
+        case _:
+            return ""
+
+
+def print_count(printer: Printer, scope: Scope, count: Count) -> list[str]:
+    shape, value = scope.routine.locals[count.local].shape, scope.spellings[count.local].text
+    match count:
+        case Retain():
+            return [dup_statement(printer, shape, value)]
+        case Release():
+            return [drop_statement(printer, shape, value)]
+        case Dismantle(_, case, kept):
+            places = printer.shapes[shape].cases[case].places
+            others = [position for position in range(len(places)) if position not in kept]
+            drops = count_fields(printer, shape, case, value, others, True)
+            if storage_of(printer, shape) is Storage.STRUCT:
+                return drops
+            unique = " ".join([*drops, free_statement(printer, shape, case, value)])
+            dups = count_fields(printer, shape, case, value, kept, False)
+            shared = " ".join([*dups, f"fl_cell_unshare({value});"])
+            return [f"if (fl_cell_is_unique({value})) {{ {unique} }} else {{ {shared} }}"]
+
+
+def print_insist(printer: Printer, scope: Scope, test: Term, key: str, holes: list[Term]) -> str:
+    texts = [print_hole(printer, scope, hole) for hole in holes]
+    listed = f"(fl_text[]){{{', '.join(texts)}}}" if holes else "NULL"
+    failure = f"fl_fail(cx, {c_string(key)}, {len(holes)}, {listed});"
+    if isinstance(test, Immediate) and not test.value:
+        return failure
+    return f"if (!{print_term(printer, scope, test)}) {{ {failure} }}"
+
+
+def print_hole(printer: Printer, scope: Scope, hole: Term) -> str:
+    text = print_term(printer, scope, hole)
+    return f"fl_number_text(cx, {text})" if hole.shape == NUMBER_SHAPE else text
+
+
+def print_again(printer: Printer, scope: Scope, operands: list[Term]) -> str:
+    """A parameter that a later argument reads gets its new value last."""
+    reads = [[scope.spellings[local].variable for local in mentioned(each)] for each in operands]
+    now, later = [], []
+    for parameter, operand in enumerate(operands):
+        name, value = scope.spellings[parameter].text, print_whole(printer, scope, operand)
+        if value == name:
+            continue
+        if any(parameter in each for each in reads[parameter + 1 :]):
+            shape = scope.routine.locals[parameter].shape
+            now.append(f"{c_type(printer, shape)} _next{parameter + 1} = {value};")
+            later.append(f"{name} = _next{parameter + 1};")
+        else:
+            now.append(f"{name} = {value};")
+    text = " ".join([*now, *later, "continue;"])
+    return f"{{ {text} }}" if later else text
+
+
+def nested(setting: Setting) -> Setting:
+    return Setting(setting.indent + "    ", setting.target)
+
+
+def braced(indent: str, opening: str, block: list[str]) -> list[str]:
+    if len(block) > 1:
+        return [f"{indent}{opening} {{", *block, indent + "}"]
+    content = block[0][len(indent) + 4 :] + " " if block else ""
+    return [f"{indent}{opening} {{ {content}}}"]
+
+
+def print_branch(printer: Printer, scope: Scope, setting: Setting, branch: Branch) -> list[str]:
+    lines = []
+    if branch.target != NO_LOCAL:
+        lines.append(f"{setting.indent}{declaration(printer, scope, branch.target)};")
+        setting = Setting(setting.indent, scope.spellings[branch.target].text)
+    if len(branch.ways) == 1:
+        return lines + print_block(printer, scope, setting, branch.ways[0].block)
+    is_long = not branch.is_final and len(branch.ways) > MAX_CHAINED_WAYS
+    if is_long or len(setting.indent) >= MAX_INDENT:
+        return lines + print_jumps(printer, scope, setting, branch)
+    if branch.is_final:
+        return print_exits(printer, scope, setting, branch.ways)
+    return lines + print_chain(printer, scope, setting, branch.ways)
+
+
+def block_weight(block: list[Statement]) -> int:
+    """A guess at which way is the main one: that which branches again."""
+    return len(block) + (100 if isinstance(block[-1].action, Branch) else 0)
+
+
+def print_exits(printer: Printer, scope: Scope, setting: Setting, ways: list[Way]) -> list[str]:
+    """Every way leaves the function, so the last, or the main one of two, needs no block."""
+    if len(ways) == 2 and block_weight(ways[0].block) > block_weight(ways[1].block):
+        opening = f"if (!{print_term(printer, scope, ways[0].test)})"
+        early = print_block(printer, scope, nested(setting), ways[1].block)
+        main = print_block(printer, scope, setting, ways[0].block)
+        return braced(setting.indent, opening, early) + main
+    lines = []
+    for way in ways[:-1]:
+        block = print_block(printer, scope, nested(setting), way.block)
+        lines += braced(setting.indent, f"if ({print_whole(printer, scope, way.test)})", block)
+    return lines + print_block(printer, scope, setting, ways[-1].block)
+
+
+def print_chain(printer: Printer, scope: Scope, setting: Setting, ways: list[Way]) -> list[str]:
+    lines: list[str] = []
+    for position, way in enumerate(ways):
+        block = print_block(printer, scope, nested(setting), way.block)
+        opening = f"if ({print_whole(printer, scope, way.test)})"
+        if position == len(ways) - 1:
+            if not block:
+                break
+            opening = "else"
+        elif position:
+            opening = "else " + opening
+        if lines and lines[-1] == setting.indent + "}":
+            lines.pop()
+            opening = "} " + opening
+        lines += braced(setting.indent, opening, block)
+    return lines
+
+
+def print_jumps(printer: Printer, scope: Scope, setting: Setting, branch: Branch) -> list[str]:
+    indent, done = setting.indent, f"done{branch.label}"
+    lines = []
+    for count, way in enumerate(branch.ways[:-1], 1):
+        label = f"way{branch.label}_{count + 1}"
+        lines.append(f"{indent}if (!{print_term(printer, scope, way.test)}) {{ goto {label}; }}")
+        lines += print_block(printer, scope, setting, way.block)
+        lines.append(f"{indent}{label}:;" if branch.is_final else f"{indent}goto {done}; {label}:;")
+    lines += print_block(printer, scope, setting, branch.ways[-1].block)
+    return lines if branch.is_final else [*lines, f"{indent}{done}:;"]
+
+
+def print_loop(printer: Printer, scope: Scope, setting: Setting, loop: Each) -> list[str]:
+    indent, index = setting.indent, f"_i{loop.element + 1}"
+    over, carried = scope.spellings[loop.over].text, scope.spellings[loop.accumulator].text
+    test = f"{index} < {over}.length" + (f" && {carried}" if loop.stops_at_false else "")
+    is_flat = len(indent) >= MAX_INDENT
+    inner = Setting(indent if is_flat else indent + "    ", carried)
+    name = c_type(printer, scope.routine.locals[loop.element].shape)
+    element = f"{declaration(printer, scope, loop.element)} = FL_ITEMS({name}, {over})[{index}];"
+    body = [inner.indent + element, *print_block(printer, scope, inner, loop.block)]
+    if not is_flat:
+        return braced(indent, f"for (uint32_t {index} = 0; {test}; {index}++)", body)
+    opening = f"uint32_t {index} = 0; next{index}: if (!({test})) {{ goto done{index}; }}"
+    return [indent + opening, *body, f"{indent}{index}++; goto next{index}; done{index}:;"]

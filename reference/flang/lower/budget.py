@@ -1,0 +1,74 @@
+"""Apply the limits on specialisation to every function, without building anything."""
+
+from dataclasses import dataclass
+
+from flang.check.typed import Call, Expr, Function, Program, Tag, subexpressions
+from flang.check.types import Type
+from flang.limits import MAX_SPECIALISATIONS, MAX_SPECIALISED_NODES, MAX_TYPE_NODES
+from flang.lower.shapes import DATA_SHAPE, shapes_of, start_shapes
+from flang.messages import Message, say
+from flang.problem import Problem
+
+
+@dataclass(slots=True)
+class GenericUse:
+    callee: int
+    type_arguments: tuple[Type, ...]
+
+
+@dataclass(slots=True)
+class Bulk:
+    nodes: int
+    uses: list[GenericUse]
+
+
+def check_specialisations(program: Program) -> list[Problem]:
+    bulks = [function_bulk(function) for function in program.functions]
+    shapes = start_shapes(program.definitions)
+    queue = [
+        (position, *[DATA_SHAPE] * len(function.type_parameters))
+        for position, function in enumerate(program.functions)
+    ]
+    seen = set(queue)
+    nodes = 0
+    for callee, *arguments in queue:
+        nodes += bulks[callee].nodes
+        for use in bulks[callee].uses:
+            key = (use.callee, *shapes_of(shapes, use.type_arguments, arguments))
+            if key not in seen:
+                seen.add(key)
+                queue.append(key)
+        function = program.functions[callee]
+        if shapes.is_past_limit or len(queue) - len(bulks) > MAX_SPECIALISATIONS:
+            return [too_many_specialisations(function)]
+        if nodes > MAX_SPECIALISED_NODES:
+            message = say("limit-specialised-nodes", function.name, str(MAX_SPECIALISED_NODES))
+            return [limit_at(function, message)]
+    return []
+
+
+def too_many_specialisations(function: Function) -> Problem:
+    limits = str(MAX_SPECIALISATIONS), str(MAX_TYPE_NODES)
+    return limit_at(function, say("limit-specialisations", function.name, *limits))
+
+
+def limit_at(function: Function, message: Message) -> Problem:
+    return Problem(function.module, function.span, message)
+
+
+def function_bulk(function: Function) -> Bulk:
+    bulk = Bulk(0, [])
+    for contract in function.preconditions + function.postconditions:
+        weigh(bulk, contract.test)
+    if function.measure is not None:
+        weigh(bulk, function.measure)
+    weigh(bulk, function.body)
+    return bulk
+
+
+def weigh(bulk: Bulk, expr: Expr) -> None:
+    bulk.nodes += 1
+    if isinstance(expr, (Call, Tag)) and expr.type_arguments:
+        bulk.uses.append(GenericUse(expr.callee, expr.type_arguments))
+    for part in subexpressions(expr):
+        weigh(bulk, part)

@@ -1,0 +1,189 @@
+"""The routine that lowering is writing, and the small steps that add to it."""
+
+from dataclasses import dataclass
+
+from flang.check.typed import Function, Origin
+from flang.lower.lowered import (
+    NO_LOCAL,
+    Action,
+    Assign,
+    Branch,
+    Constant,
+    HasCase,
+    Immediate,
+    Insist,
+    Make,
+    Operate,
+    Part,
+    Perform,
+    Register,
+    Statement,
+    Term,
+    Use,
+    Way,
+    mentioned,
+)
+from flang.lower.operations import Nature, Operations
+from flang.lower.shapes import BOOLEAN_SHAPE, NULL_SHAPE, STRING_SHAPE, Shape, is_scalar
+from flang.lower.tail_cycles import Cycles
+
+LONG_TEXT = 100  # A longer literal is a constant, so that it is printed once and on its own.
+
+
+@dataclass(slots=True)
+class World:
+    """What lowering reads. The routines and frames of cycles follow the functions and shapes."""
+
+    origins: list[Origin]
+    shapes: list[Shape]
+    functions: list[Function]
+    cycles: Cycles
+    operations: Operations
+    is_counting: bool
+
+
+@dataclass(slots=True)
+class Builder:
+    """`slots` holds the term that each local of the function being lowered stands for."""
+
+    current: int
+    slots: list[Term]
+    block: list[Statement]
+    locals: list[Register]
+    constants: list[Term]
+    reads: list[Assign]
+    read_locals: dict[tuple[int, int], int]
+    level: int
+    labels: int
+    repeats: bool
+    has_calls: bool
+    guards_stack: bool
+
+
+def start_builder() -> Builder:
+    return Builder(0, [], [], [], [], [], {}, 0, 0, False, False, False)
+
+
+def truth(value: bool) -> Term:
+    return Immediate(BOOLEAN_SHAPE, value)
+
+
+def text_term(text: str) -> Term:
+    return Immediate(STRING_SHAPE, text)
+
+
+def operate(world: World, shape: int, name: str, operands: list[Term]) -> Term:
+    return Operate(shape, world.operations[name], operands)
+
+
+def test_term(world: World, name: str, operands: list[Term]) -> Term:
+    return operate(world, BOOLEAN_SHAPE, name, operands)
+
+
+def write(builder: Builder, action: Action) -> None:
+    builder.block.append(Statement(action, []))
+
+
+def perform(world: World, builder: Builder, name: str, operand: Term) -> None:
+    write(builder, Perform(operate(world, NULL_SHAPE, name, [operand])))
+
+
+def insist(builder: Builder, test: Term, key: str, holes: list[Term]) -> None:
+    write(builder, Insist(test, key, holes))
+
+
+def new_local(builder: Builder, name: str, shape: int) -> int:
+    builder.locals.append(Register(name, shape, builder.level))
+    return len(builder.locals) - 1
+
+
+def assign(builder: Builder, name: str, term: Term) -> int:
+    local = new_local(builder, name, term.shape)
+    write(builder, Assign(local, term))
+    return local
+
+
+def as_local(builder: Builder, term: Term) -> int:
+    return term.local if isinstance(term, Use) else assign(builder, "", term)
+
+
+def as_atom(builder: Builder, name: str, term: Term) -> Term:
+    """A term that costs nothing to repeat. A temporary takes the name, if there is one."""
+    match term:
+        case Use(local=local):
+            if name and not builder.locals[local].name:
+                builder.locals[local].name = name
+            return term
+        case Immediate() | Constant():
+            return term
+        case _:
+            return Use(term.shape, assign(builder, name, term))
+
+
+def as_pure(builder: Builder, term: Term) -> Term:
+    """A term that may nest in another."""
+    return as_atom(builder, "", term) if has_effect(term) else term
+
+
+def as_operand(builder: Builder, term: Term) -> Term:
+    """A term that can wait: put off, a read of a list or a record would keep it shared."""
+    if isinstance(term, Use):
+        return term
+    if has_effect(term) or not all(is_scalar(builder.locals[x].shape) for x in mentioned(term)):
+        return as_atom(builder, "", term)
+    return term
+
+
+def has_effect(term: Term) -> bool:
+    if isinstance(term, Operate):
+        return term.operation.nature is not Nature.PURE
+    return not isinstance(term, (Use, Immediate, Constant, HasCase))
+
+
+def new_constant(builder: Builder, term: Term) -> Term:
+    builder.constants.append(term)
+    return Constant(term.shape, len(builder.constants) - 1)
+
+
+def constant_if_known(builder: Builder, term: Term, operands: list[Term]) -> Term:
+    is_known = all(isinstance(each, (Immediate, Constant)) for each in operands)
+    return new_constant(builder, term) if is_known else term
+
+
+def make(builder: Builder, shape: int, case: int, operands: list[Term]) -> Term:
+    return constant_if_known(builder, Make(shape, case, operands), operands)
+
+
+def read_field(world: World, builder: Builder, record: int, position: int) -> Term:
+    """The one local that holds this field. It is read where the record is defined."""
+    holder = builder.locals[record]
+    place = world.shapes[holder.shape].cases[0].places[position]
+    shape = world.shapes[place.shape].plain
+    local = builder.read_locals.get((record, position))
+    if local is None:
+        local = builder.read_locals[record, position] = len(builder.locals)
+        builder.locals.append(Register(place.alias, shape, holder.level))
+        builder.reads.append(Assign(local, Part(shape, record, 0, position)))
+    return Use(shape, local)
+
+
+def swap_block(builder: Builder, block: list[Statement]) -> list[Statement]:
+    """Go on writing `block`, and give the one that was being written."""
+    earlier, builder.block = builder.block, block
+    return earlier
+
+
+def write_branch(builder: Builder, target: int, is_final: bool, ways: list[Way]) -> None:
+    builder.labels += 1
+    write(builder, Branch(builder.labels, target, is_final, ways))
+
+
+def write_unless(builder: Builder, test: Term, block: list[Statement]) -> None:
+    write_branch(builder, NO_LOCAL, False, [Way(test, [], []), Way(truth(True), [], block)])
+
+
+def branch_value(builder: Builder, shape: int, ways: list[Way]) -> Term:
+    """Write a branch whose ways all yield a value of this shape, and give that value."""
+    target = new_local(builder, "", shape)
+    write_branch(builder, target, False, ways)
+    return Use(shape, target)

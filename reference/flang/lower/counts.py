@@ -1,0 +1,276 @@
+"""Insert the reference counting (after Perceus: Reinking, Xie, de Moura and Leijen 2021).
+
+A field, item or slice is borrowed from its holder for as long as the holder lives, and costs no
+count. When an owned value ends, whatever still lives inside it gets a reference of its own, by
+inheriting the holder's where it can. So whether a local is owned follows from which locals are
+alive, and the ways of a branch always agree.
+"""
+
+from dataclasses import dataclass, replace
+
+from flang.lower.borrow import infer_owned, is_slice, lender_of
+from flang.lower.layout import Layout
+from flang.lower.lowered import (
+    NO_LOCAL,
+    Action,
+    Again,
+    Assign,
+    Branch,
+    Count,
+    Dismantle,
+    Each,
+    Invoke,
+    Leave,
+    Make,
+    Operate,
+    Part,
+    Recount,
+    Register,
+    Release,
+    Retain,
+    Routine,
+    Shared,
+    Statement,
+    Term,
+    Unused,
+    Use,
+    Way,
+    Yield,
+)
+from flang.lower.operations import consumes
+
+
+@dataclass(slots=True)
+class Signatures:
+    """By shape, and by routine and parameter."""
+
+    is_counted: list[bool]
+    is_owned: list[list[bool]]
+
+
+@dataclass(slots=True)
+class Ledger:
+    """Only counted locals are ever alive. `loans` lists what was borrowed from each local."""
+
+    current: int
+    locals: list[Register]
+    is_alive: list[bool]
+    is_lent: list[bool]
+    lenders: list[int]
+    loans: list[list[Assign]]
+    counts: list[Count]
+    block: list[Statement]
+
+
+def own_routines(routines: list[Routine], layouts: list[Layout]) -> list[Routine]:
+    is_counted = [layout.is_counted for layout in layouts]
+    signatures = Signatures(is_counted, infer_owned(routines, is_counted))
+    return [own_routine(signatures, *each) for each in enumerate(routines)]
+
+
+def own_routine(signatures: Signatures, position: int, routine: Routine) -> Routine:
+    size = len(routine.locals)
+    loans: list[list[Assign]] = [[] for _ in range(size)]
+    ledger = Ledger(
+        position,
+        list(routine.locals),
+        [False] * size,
+        [False] * size,
+        [NO_LOCAL] * size,
+        loans,
+        [],
+        [],
+    )
+    for local, is_owned in enumerate(signatures.is_owned[position]):
+        open_account(signatures, ledger, local, not is_owned)
+    block = own_block(signatures, ledger, [], routine.block)
+    return replace(routine, locals=ledger.locals, block=block, is_lent=ledger.is_lent)
+
+
+def open_account(signatures: Signatures, ledger: Ledger, local: int, is_lent: bool) -> None:
+    ledger.is_alive[local] = signatures.is_counted[ledger.locals[local].shape]
+    ledger.is_lent[local] = is_lent
+
+
+def holds_reference(ledger: Ledger, local: int) -> bool:
+    if not ledger.is_alive[local] or ledger.is_lent[local]:
+        return False
+    lender = ledger.lenders[local]
+    while lender != NO_LOCAL and not ledger.is_alive[lender]:
+        lender = ledger.lenders[lender]
+    return lender == NO_LOCAL
+
+
+def survivors(ledger: Ledger, local: int) -> list[int]:
+    """The outermost locals that are alive, among this one and those borrowed from it."""
+    if ledger.is_alive[local]:
+        return [local]
+    return [each for loan in ledger.loans[local] for each in survivors(ledger, loan.local)]
+
+
+def release(ledger: Ledger, local: int) -> None:
+    """Give up the reference of a local that is no longer alive."""
+    heirs, kept, case, has_slice_heir = [], [], 0, False
+    for loan in ledger.loans[local]:
+        alive, term = survivors(ledger, loan.local), loan.term
+        if not alive:
+            continue
+        if isinstance(term, Part) and (not kept or term.case == case) and term.position not in kept:
+            case = term.case
+            kept.append(term.position)
+            heirs.append(loan.local)
+        elif is_slice(term) and not has_slice_heir:
+            has_slice_heir = True
+            heirs.append(loan.local)
+        else:
+            ledger.counts.extend(Retain(each) for each in alive)
+    if not has_slice_heir:
+        ledger.counts.append(Dismantle(local, case, kept) if kept else Release(local))
+    for heir in heirs:
+        if not ledger.is_alive[heir]:
+            release(ledger, heir)
+
+
+def end_locals(ledger: Ledger, ending: list[int]) -> None:
+    """A borrowed local has a higher number than its lender, and ends first at no cost."""
+    for local in sorted(ending, reverse=True):
+        is_owned = holds_reference(ledger, local)
+        ledger.is_alive[local] = False
+        if is_owned:
+            release(ledger, local)
+
+
+def flush_counts(ledger: Ledger) -> None:
+    if ledger.counts:
+        ledger.block.append(Statement(Recount(ledger.counts), []))
+        ledger.counts = []
+
+
+def post(ledger: Ledger, action: Action) -> None:
+    flush_counts(ledger)
+    ledger.block.append(Statement(action, []))
+
+
+def own_block(
+    signatures: Signatures, ledger: Ledger, ending: list[int], block: list[Statement]
+) -> list[Statement]:
+    outer, ledger.block = ledger.block, []
+    end_locals(ledger, ending)
+    for statement in block:
+        own_statement(signatures, ledger, statement)
+    flush_counts(ledger)
+    owned, ledger.block = ledger.block, outer
+    return owned
+
+
+def own_statement(signatures: Signatures, ledger: Ledger, statement: Statement) -> None:
+    ending = statement.ending
+    match action := statement.action:
+        case Assign():
+            own_assignment(signatures, ledger, action, ending)
+        case Leave(term):
+            post(ledger, Leave(own_exit(signatures, ledger, term, ending)))
+        case Yield(term):
+            post(ledger, Yield(own_exit(signatures, ledger, term, ending)))
+        case Branch():
+            own_branch(signatures, ledger, action, ending)
+        case Each():
+            flush_counts(ledger)
+            open_account(signatures, ledger, action.element, True)
+            block = own_block(signatures, ledger, [], action.block)
+            post(ledger, replace(action, block=block))
+            open_account(signatures, ledger, action.target, False)
+            end_locals(ledger, ending)
+        case Again(operands):
+            modes = signatures.is_owned[ledger.current]
+            operands = pass_operands(signatures, ledger, operands, modes, ending)
+            end_locals(ledger, ending)
+            post(ledger, Again(operands))
+        case Unused(local):
+            if not holds_reference(ledger, local):
+                post(ledger, action)
+            end_locals(ledger, ending)
+        case _:
+            post(ledger, action)
+            end_locals(ledger, ending)
+
+
+def own_assignment(
+    signatures: Signatures, ledger: Ledger, action: Assign, ending: list[int]
+) -> None:
+    local, lender = action.local, lender_of(action.term)
+    post(ledger, Assign(local, own_term(signatures, ledger, action.term, ending)))
+    open_account(signatures, ledger, local, lender != NO_LOCAL and ledger.is_lent[lender])
+    if lender != NO_LOCAL and ledger.is_alive[local] and not ledger.is_lent[local]:
+        ledger.lenders[local] = lender
+        ledger.loans[lender].append(action)
+    end_locals(ledger, ending)
+
+
+def own_exit(signatures: Signatures, ledger: Ledger, term: Term, ending: list[int]) -> Term:
+    """The term to end a block with. It is computed early if anything must be released after it."""
+    term = own_term(signatures, ledger, term, ending)
+    if any(holds_reference(ledger, local) for local in ending):
+        ledger.locals.append(Register("", term.shape, 0))
+        post(ledger, Assign(len(ledger.locals) - 1, term))
+        term = Use(term.shape, len(ledger.locals) - 1)
+    end_locals(ledger, ending)
+    return term
+
+
+def own_branch(signatures: Signatures, ledger: Ledger, branch: Branch, ending: list[int]) -> None:
+    flush_counts(ledger)
+    alive = [local for local in ending if ledger.is_alive[local]]
+    ways = []
+    for way in branch.ways:
+        for local in alive:
+            ledger.is_alive[local] = True
+        ways.append(Way(way.test, [], own_block(signatures, ledger, way.ending, way.block)))
+    post(ledger, replace(branch, ways=ways))
+    if branch.target != NO_LOCAL:
+        open_account(signatures, ledger, branch.target, False)
+
+
+def own_term(signatures: Signatures, ledger: Ledger, term: Term, ending: list[int]) -> Term:
+    match term:
+        case Use():
+            return pass_operands(signatures, ledger, [term], [True], ending)[0]
+        case Invoke():
+            modes = signatures.is_owned[term.callee]
+            operands = pass_operands(signatures, ledger, term.operands, modes, ending)
+            return Invoke(term.shape, term.callee, term.is_deeper, operands)
+        case Make():
+            modes = [True] * len(term.operands)
+            operands = pass_operands(signatures, ledger, term.operands, modes, ending)
+            return Make(term.shape, term.case, operands)
+        case Operate() if "o" in term.operation.modes:
+            modes = [consumes(term.operation, each) for each in range(len(term.operands))]
+            operands = pass_operands(signatures, ledger, term.operands, modes, ending)
+            return Operate(term.shape, term.operation, operands)
+        case _:
+            return term
+
+
+def pass_operands(
+    signatures: Signatures,
+    ledger: Ledger,
+    operands: list[Term],
+    modes: list[bool],
+    ending: list[int],
+) -> list[Term]:
+    """Hand over each consumed operand: by moving it at its last use, or else by sharing it."""
+    movable = set(ending)
+    for operand, is_consumed in zip(operands, modes, strict=True):
+        if not is_consumed and isinstance(operand, Use):
+            movable.discard(operand.local)
+    passed = []
+    for operand, is_consumed in zip(operands, modes, strict=True):
+        if not (is_consumed and isinstance(operand, Use) and signatures.is_counted[operand.shape]):
+            passed.append(operand)
+        elif operand.local in movable and holds_reference(ledger, operand.local):
+            ledger.is_alive[operand.local] = False
+            ledger.counts.extend(Retain(each) for each in survivors(ledger, operand.local))
+            passed.append(operand)
+        else:
+            passed.append(Shared(operand.shape, operand.local))
+    return passed

@@ -1,0 +1,348 @@
+"""Lower expressions to statements, keeping the order of evaluation.
+
+`lower_value` writes what must run first and gives a term. `lower_exit` writes a whole block,
+which ends by yielding the value or by leaving the routine with it.
+"""
+
+from flang.check.typed import (
+    Absence,
+    Application,
+    Binding,
+    Call,
+    Choice,
+    Construction,
+    Enclosure,
+    Expr,
+    Function,
+    Listing,
+    Literal,
+    Local,
+    Presence,
+    Primitive,
+    Projection,
+    Reduction,
+    Requirement,
+    Selection,
+    Tag,
+    Traversal,
+    subexpressions,
+)
+from flang.lower.builder import (
+    LONG_TEXT,
+    Builder,
+    World,
+    as_atom,
+    as_local,
+    as_operand,
+    as_pure,
+    constant_if_known,
+    insist,
+    make,
+    new_constant,
+    branch_value,
+    operate,
+    read_field,
+    swap_block,
+    test_term,
+    text_term,
+    truth,
+    write,
+    write_branch,
+)
+from flang.lower.checks import check_range, guard_call, has_range, invoke
+from flang.lower.specialiser import expr_shape, type_shape
+from flang.lower.lowered import NO_LOCAL, Again, Immediate, Leave, Make, Term, Use, Way, Yield
+from flang.lower.patterns import bind, bind_pattern, patterns_test
+from flang.lower.primitives import (
+    close_loop,
+    is_pure_operator,
+    lower_operator,
+    open_loop,
+    presence,
+    requirement,
+    yielding_ways,
+)
+from flang.lower.shapes import (
+    ABSENT_CASE,
+    DATA_SHAPE,
+    STRING_SHAPE,
+    Sort,
+    is_ranged,
+    is_scalar,
+)
+from flang.lower.tail_cycles import NO_CYCLE, is_tail_call
+from flang.syntax.tree import Operator, Walk
+
+MAX_TERM_DEPTH = 7  # A deeper pure expression is split, since compilers limit nesting.
+
+
+def is_simple(expr: Expr, depth: int) -> bool:
+    """Whether an expression becomes one pure term, with no statement before it."""
+    match expr:
+        case Local() | Literal() | Absence():
+            return True
+        case _ if depth == 0:
+            return False
+        case Projection():
+            return isinstance(expr.target, (Local, Projection)) and is_simple(
+                expr.target, depth - 1
+            )
+        case Primitive():
+            return is_pure_operator(expr.operator, expr_shape(expr.operands[0])) and all(
+                is_simple(each, depth - 1) for each in expr.operands
+            )
+        case Choice():
+            return is_simple(expr.test, depth - 1) and has_simple_branches(expr, depth - 1)
+        case Construction():
+            return not expr.inits
+        case _:
+            return False
+
+
+def has_simple_branches(choice: Choice, depth: int) -> bool:
+    return (
+        is_scalar(expr_shape(choice))
+        and is_simple(choice.taken, depth)
+        and is_simple(choice.otherwise, depth)
+    )
+
+
+def lower_value(world: World, builder: Builder, expr: Expr) -> Term:
+    if isinstance(expr, Local):
+        return builder.slots[expr.slot]
+    shape = expr_shape(expr)
+    match expr:
+        case Literal():
+            term = Immediate(shape, expr.value)
+            is_long = isinstance(expr.value, str) and len(expr.value) > LONG_TEXT
+            return new_constant(builder, term) if is_long else term
+        case Projection():
+            record = lower_local(world, builder, expr.target)
+            return read_field(world, builder, record, expr.position)
+        case Call():
+            operands = call_operands(world, builder, expr)
+            return call_term(world, builder, expr, False, operands)
+        case Primitive():
+            return lower_primitive(world, builder, expr)
+        case Construction():
+            return lower_construction(world, builder, expr)
+        case Binding():
+            bind(builder, expr.binder, lower_value(world, builder, expr.value))
+            return lower_value(world, builder, expr.body)
+        case Choice() if has_simple_branches(expr, MAX_TERM_DEPTH):
+            parts = lower_pure(world, builder, [expr.test, expr.taken, expr.otherwise])
+            return conditional(world, parts[0], parts[1], parts[2])
+        case Choice() | Selection():
+            return branch_value(builder, shape, lower_ways(world, builder, expr, False))
+        case Listing():
+            items = lower_operands(world, builder, expr.items)
+            return constant_if_known(builder, operate(world, shape, "list of", items), items)
+        case Traversal():
+            return lower_traversal(world, builder, expr)
+        case Reduction():
+            return lower_reduction(world, builder, expr)
+        case Absence():
+            return make(builder, shape, ABSENT_CASE, [])
+        case Presence():
+            return presence(world, builder, shape, lower_atom(world, builder, expr.value))
+        case Requirement():
+            value = lower_value(world, builder, expr.value)
+            return requirement(world, builder, shape, value, expr.definition, expr.position)
+        case Enclosure():
+            value = lower_atom(world, builder, expr.value)
+            return value if value.shape == DATA_SHAPE else operate(world, shape, "enclose", [value])
+        case Application() | Tag():
+            raise AssertionError("specialisation leaves no function value")
+
+
+def lower_local(world: World, builder: Builder, expr: Expr) -> int:
+    return as_local(builder, lower_value(world, builder, expr))
+
+
+def lower_atom(world: World, builder: Builder, expr: Expr) -> Term:
+    return as_atom(builder, "", lower_value(world, builder, expr))
+
+
+def lower_test(world: World, builder: Builder, expr: Expr) -> Term:
+    return as_pure(builder, lower_value(world, builder, expr))
+
+
+def lower_operands(world: World, builder: Builder, exprs: list[Expr]) -> list[Term]:
+    return [as_operand(builder, lower_value(world, builder, each)) for each in exprs]
+
+
+def lower_pure(world: World, builder: Builder, exprs: list[Expr]) -> list[Term]:
+    """The operands of a pure term. Those before the last that needs statements have to wait."""
+    simple = [is_simple(each, MAX_TERM_DEPTH) for each in exprs]
+    terms = []
+    for position, each in enumerate(exprs):
+        term = lower_value(world, builder, each)
+        if not simple[position]:
+            term = as_atom(builder, "", term)
+        elif not all(simple[position:]):
+            term = as_operand(builder, term)
+        terms.append(term)
+    return terms
+
+
+def conditional(world: World, test: Term, taken: Term, otherwise: Term) -> Term:
+    if taken == truth(False) and otherwise == truth(True):
+        return test_term(world, "not", [test])
+    if otherwise == truth(False):
+        return test_term(world, "and", [test, taken])
+    if taken == truth(True):
+        return test_term(world, "or", [test, otherwise])
+    return operate(world, taken.shape, "choose", [test, taken, otherwise])
+
+
+def lower_primitive(world: World, builder: Builder, expr: Primitive) -> Term:
+    first = expr.operands[0]
+    if is_pure_operator(expr.operator, expr_shape(first)):
+        operands = lower_pure(world, builder, expr.operands)
+    elif expr.operator is Operator.JOIN and is_template(first, expr.operands[1]):
+        parts = lower_operands(world, builder, subexpressions(first))
+        return operate(world, STRING_SHAPE, "join parts", parts)
+    else:
+        operands = lower_operands(world, builder, expr.operands)
+    return lower_operator(world, builder, expr_shape(expr), expr.operator, operands)
+
+
+def is_template(parts: Expr, separator: Expr) -> bool:
+    """Whether a `join … by` needs no list."""
+    is_written_out = isinstance(parts, Listing) and bool(parts.items)
+    return is_written_out and isinstance(separator, Literal) and separator.value == ""
+
+
+def lower_construction(world: World, builder: Builder, expr: Construction) -> Term:
+    shape = expr_shape(expr)
+    case = world.shapes[shape].cases[expr.constructor]
+    written = lower_operands(world, builder, [init.value for init in expr.inits])
+    operands = list(written)
+    for init, term in zip(expr.inits, written, strict=True):
+        operands[init.position] = term
+    # A capture is tested when its function is called.
+    if world.shapes[shape].sort is not Sort.FUNCTION:
+        for position, place in enumerate(case.places):
+            if has_range(world, place.shape):
+                value = operands[position] = as_atom(builder, "", operands[position])
+                names = [case.name, place.name]
+                check_range(world, builder, place.shape, value, "range-field", names)
+    return make(builder, shape, expr.constructor, operands)
+
+
+def call_operands(world: World, builder: Builder, call: Call) -> list[Term]:
+    return guard_call(world, builder, call, lower_operands(world, builder, call.arguments))
+
+
+def call_term(
+    world: World, builder: Builder, call: Call, is_tail: bool, operands: list[Term]
+) -> Term:
+    callee = world.functions[call.callee]
+    if callee.has_twin:
+        return twin_term(world, callee, expr_shape(call), operands)
+    return invoke(world, builder, expr_shape(call), call.callee, is_tail, operands)
+
+
+def twin_term(world: World, function: Function, shape: int, operands: list[Term]) -> Term:
+    return operate(world, shape, f"{world.origins[function.module].name}.{function.name}", operands)
+
+
+def lower_traversal(world: World, builder: Builder, expr: Traversal) -> Term:
+    shape = expr_shape(expr)
+    over = lower_local(world, builder, expr.over)
+    is_test = expr.walk is Walk.FOR_ALL
+    source = Use(expr_shape(expr.over), over)
+    start = truth(True) if is_test else operate(world, shape, "list room", [source])
+    loop = open_loop(world, builder, over, start, "", expr.element.name)
+    bind(builder, expr.element, loop.element)
+    match expr.walk:
+        case Walk.MAP:
+            value = as_operand(builder, lower_value(world, builder, expr.body))
+            write(builder, Yield(operate(world, shape, "list push", [loop.accumulator, value])))
+        case Walk.FILTER:
+            test = lower_test(world, builder, expr.body)
+            longer = operate(world, shape, "list push", [loop.accumulator, loop.element])
+            write_branch(builder, NO_LOCAL, False, yielding_ways(test, longer, loop.accumulator))
+        case Walk.FOR_ALL:
+            lower_exit(world, builder, expr.body, False)
+    return close_loop(builder, loop, is_test)
+
+
+def lower_reduction(world: World, builder: Builder, expr: Reduction) -> Term:
+    over = lower_local(world, builder, expr.over)
+    start = lower_value(world, builder, expr.start)
+    loop = open_loop(world, builder, over, start, expr.accumulator.name, expr.element.name)
+    bind(builder, expr.accumulator, loop.accumulator)
+    bind(builder, expr.element, loop.element)
+    lower_exit(world, builder, expr.body, False)
+    return close_loop(builder, loop, False)
+
+
+def lower_ways(
+    world: World, builder: Builder, expr: Choice | Selection, is_final: bool
+) -> list[Way]:
+    if isinstance(expr, Choice):
+        test = lower_test(world, builder, expr.test)
+        outer = swap_block(builder, [])
+        lower_exit(world, builder, expr.taken, is_final)
+        taken = swap_block(builder, [])
+        lower_exit(world, builder, expr.otherwise, is_final)
+        return [Way(test, [], taken), Way(truth(True), [], swap_block(builder, outer))]
+    local = lower_local(world, builder, expr.subject)
+    subject = Use(expr_shape(expr.subject), local)
+    ways = []
+    for count, arm in enumerate(expr.arms, 1):
+        is_last = count == len(expr.arms)
+        test = truth(True) if is_last else patterns_test(world, subject, arm.patterns)
+        outer = swap_block(builder, [])
+        if len(arm.patterns) == 1:
+            bind_pattern(world, builder, subject, arm.patterns[0])
+        lower_exit(world, builder, arm.body, is_final)
+        ways.append(Way(test, [], swap_block(builder, outer)))
+    return ways
+
+
+def lower_exit(world: World, builder: Builder, expr: Expr, is_final: bool) -> None:
+    while isinstance(expr, Binding):
+        bind(builder, expr.binder, lower_value(world, builder, expr.value))
+        expr = expr.body
+    match expr:
+        case Selection(arms=[]):
+            # The dispatcher of a function type that no function is taken at.
+            insist(builder, truth(False), "entry-not-taken", [text_term("")])
+        case Choice() if has_simple_branches(expr, MAX_TERM_DEPTH):
+            exit_with(world, builder, expr, is_final)
+        case Choice() | Selection():
+            write_branch(builder, NO_LOCAL, is_final, lower_ways(world, builder, expr, is_final))
+        case Call() if is_final and is_tail_call(
+            world.functions[builder.current], world.functions[expr.callee]
+        ):
+            lower_tail_call(world, builder, expr)
+        case _:
+            exit_with(world, builder, expr, is_final)
+
+
+def exit_with(world: World, builder: Builder, expr: Expr, is_final: bool) -> None:
+    term = lower_value(world, builder, expr)
+    write(builder, Leave(checked_result(world, builder, term)) if is_final else Yield(term))
+
+
+def checked_result(world: World, builder: Builder, term: Term) -> Term:
+    function = world.functions[builder.current]
+    declared = type_shape(function.outcome)
+    if is_ranged(declared):
+        term = as_atom(builder, "", term)
+        check_range(world, builder, declared, term, "range-result", [function.name])
+    return term
+
+
+def lower_tail_call(world: World, builder: Builder, call: Call) -> None:
+    operands = call_operands(world, builder, call)
+    here, there = world.cycles.seats[builder.current], world.cycles.seats[call.callee]
+    if here.cycle != NO_CYCLE and here.cycle == there.cycle:
+        operands = [as_atom(builder, "next", Make(builder.locals[0].shape, there.case, operands))]
+    elif call.callee != builder.current:
+        write(builder, Leave(call_term(world, builder, call, True, operands)))
+        return
+    builder.repeats = True
+    write(builder, Again(operands))

@@ -1,0 +1,247 @@
+"""The lowered program: structured statements over single-assignment locals.
+
+Only the outermost term of a statement may fail, allocate or call; whatever nests in it is pure.
+Steps, depth, guards, ranges and contracts are explicit. Ownership adds `Shared` and `Recount`.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from flang.lower.operations import Operation
+from flang.syntax.tree import Scalar
+
+NO_LOCAL = -1
+
+
+@dataclass(slots=True)
+class Use:
+    shape: int
+    local: int
+
+
+@dataclass(slots=True)
+class Shared:
+    """A use that takes a reference of its own."""
+
+    shape: int
+    local: int
+
+
+@dataclass(slots=True)
+class Immediate:
+    shape: int
+    value: Scalar
+
+
+@dataclass(slots=True)
+class Constant:
+    """One of the routine's `constants`."""
+
+    shape: int
+    position: int
+
+
+@dataclass(slots=True)
+class Part:
+    shape: int
+    local: int
+    case: int
+    position: int
+
+
+@dataclass(slots=True)
+class HasCase:
+    shape: int
+    subject: Term
+    case: int
+
+
+@dataclass(slots=True)
+class Make:
+    shape: int
+    case: int
+    operands: list[Term]
+
+
+@dataclass(slots=True)
+class Operate:
+    shape: int
+    operation: Operation
+    operands: list[Term]
+
+
+@dataclass(slots=True)
+class Invoke:
+    """`is_deeper` when the caller is recursive and stays active during the call."""
+
+    shape: int
+    callee: int
+    is_deeper: bool
+    operands: list[Term]
+
+
+Term = Use | Shared | Immediate | Constant | Part | HasCase | Make | Operate | Invoke
+
+
+@dataclass(slots=True)
+class Assign:
+    local: int
+    term: Term
+
+
+@dataclass(slots=True)
+class Perform:
+    term: Term
+
+
+@dataclass(slots=True)
+class Insist:
+    """Fail with the message `key` unless the test holds. A hole is a string or a number."""
+
+    test: Term
+    key: str
+    holes: list[Term]
+
+
+@dataclass(slots=True)
+class Way:
+    """`ending` lists the locals that other ways use and this one does not."""
+
+    test: Term
+    ending: list[int]
+    block: list[Statement]
+
+
+@dataclass(slots=True)
+class Branch:
+    """Take the first way whose test holds; the last one's is true.
+
+    The ways leave the routine if `is_final`. Otherwise they yield `target`, or with none, yield
+    for the block around them.
+    """
+
+    label: int
+    target: int
+    is_final: bool
+    ways: list[Way]
+
+
+@dataclass(slots=True)
+class Each:
+    """Run the block on each item. It yields the next `accumulator`, and the last is `target`."""
+
+    target: int
+    accumulator: int
+    over: int
+    element: int
+    stops_at_false: bool
+    block: list[Statement]
+
+
+@dataclass(slots=True)
+class Yield:
+    term: Term
+
+
+@dataclass(slots=True)
+class Leave:
+    term: Term
+
+
+@dataclass(slots=True)
+class Again:
+    """Start the routine over with these arguments."""
+
+    operands: list[Term]
+
+
+@dataclass(slots=True)
+class Unused:
+    """Stands after a local that nothing reads."""
+
+    local: int
+
+
+@dataclass(slots=True)
+class Retain:
+    local: int
+
+
+@dataclass(slots=True)
+class Release:
+    local: int
+
+
+@dataclass(slots=True)
+class Dismantle:
+    """Release a value, handing its references to the `kept` fields over to their locals."""
+
+    local: int
+    case: int
+    kept: list[int]
+
+
+Count = Retain | Release | Dismantle
+
+
+@dataclass(slots=True)
+class Recount:
+    counts: list[Count]
+
+
+Action = Assign | Perform | Insist | Branch | Each | Yield | Leave | Again | Unused | Recount
+
+
+@dataclass(slots=True)
+class Statement:
+    """`ending` lists the locals whose last use is here or, for a branch, anywhere in it."""
+
+    action: Action
+    ending: list[int]
+
+
+@dataclass(slots=True)
+class Register:
+    """A local. A temporary has no name. `level` is the number of loops around it."""
+
+    name: str
+    shape: int
+    level: int
+
+
+@dataclass(slots=True)
+class Routine:
+    """The first `arity` locals are the parameters.
+
+    A constant is a `Make` or a list of constants and immediates, or a long string.
+    `reads` are the fields of records that the block uses; marking last uses puts them in it.
+    Ownership fills `is_lent`: whether a local lives on a reference that someone else holds.
+    """
+
+    name: str
+    labels: list[str]
+    module: int
+    line: int
+    arity: int
+    outcome: int
+    locals: list[Register]
+    constants: list[Term]
+    reads: list[Assign]
+    block: list[Statement]
+    repeats: bool
+    has_calls: bool
+    guards_stack: bool
+    is_lent: list[bool]
+
+
+def mentioned(term: Term) -> list[int]:
+    match term:
+        case Use() | Part() | Shared():
+            return [term.local]
+        case Invoke() | Operate() | Make():
+            return [local for operand in term.operands for local in mentioned(operand)]
+        case HasCase():
+            return mentioned(term.subject)
+        case _:
+            return []

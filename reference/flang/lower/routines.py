@@ -1,0 +1,144 @@
+"""Lower each specialised function to a routine, and each cycle of tail calls to one loop."""
+
+from dataclasses import dataclass
+
+from flang.check.typed import Contract, Function, Origin
+from flang.lower.builder import (
+    Builder,
+    World,
+    as_atom,
+    insist,
+    new_local,
+    perform,
+    start_builder,
+    swap_block,
+    test_term,
+    text_term,
+    truth,
+    write,
+    write_branch,
+    write_unless,
+)
+from flang.lower.checks import enter_function
+from flang.lower.expressions import checked_result, lower_exit, lower_test, lower_value, twin_term
+from flang.lower.specialiser import type_shape
+from flang.lower.last_uses import mark_last_uses
+from flang.lower.lowered import NO_LOCAL, Invoke, Leave, Make, Part, Routine, Term, Use, Way
+from flang.lower.operations import load_operations
+from flang.lower.primitives import has_case
+from flang.lower.shapes import Shape
+from flang.lower.special import Special
+from flang.lower.tail_cycles import NO_CYCLE, find_tail_cycles, frame_shape
+
+
+@dataclass(slots=True)
+class Lowered:
+    shapes: list[Shape]
+    routines: list[Routine]
+
+
+def lower_program(origins: list[Origin], special: Special, is_counting: bool) -> Lowered:
+    """Without `is_counting`, no limit on steps or depth can ever be set, so none is tested."""
+    cycles = find_tail_cycles(special.functions)
+    shapes = list(special.shapes)
+    for members in cycles.members:
+        shapes.append(frame_shape(shapes, special.functions, members))
+    world = World(origins, shapes, special.functions, cycles, load_operations(), is_counting)
+    routines = [lower_function(world, position) for position in range(len(special.functions))]
+    routines += [lower_cycle(world, cycle) for cycle in range(len(cycles.members))]
+    return Lowered(shapes, [mark_last_uses(routine) for routine in routines])
+
+
+def cycle_frame(world: World, cycle: int) -> int:
+    return len(world.shapes) - len(world.cycles.members) + cycle
+
+
+def lower_function(world: World, position: int) -> Routine:
+    function, seat = world.functions[position], world.cycles.seats[position]
+    builder = start_builder()
+    arguments: list[Term] = []
+    for each in function.parameters:
+        shape = world.shapes[type_shape(each.type)].plain
+        arguments.append(Use(shape, new_local(builder, each.binder.name, shape)))
+    outcome = world.shapes[type_shape(function.outcome)].plain
+    if function.has_twin:
+        write(builder, Leave(twin_term(world, function, outcome, arguments)))
+    elif seat.cycle != NO_CYCLE:
+        frame = as_atom(
+            builder, "frame", Make(cycle_frame(world, seat.cycle), seat.case, arguments)
+        )
+        builder.has_calls = True
+        write(builder, Leave(Invoke(outcome, len(world.functions) + seat.cycle, False, [frame])))
+    else:
+        lower_body(world, builder, position, arguments)
+    return finish_routine(world, builder, function, function.type_parameters, len(arguments))
+
+
+def lower_cycle(world: World, cycle: int) -> Routine:
+    members, shape = world.cycles.members[cycle], cycle_frame(world, cycle)
+    builder = start_builder()
+    frame = new_local(builder, "frame", shape)
+    ways = []
+    for case, member in enumerate(members):
+        arguments = [
+            as_atom(builder, place.name, Part(place.shape, frame, case, position))
+            for position, place in enumerate(world.shapes[shape].cases[case].places)
+        ]
+        lower_body(world, builder, member, arguments)
+        is_last = member == members[-1]
+        test = truth(True) if is_last else has_case(world, Use(shape, frame), case)
+        ways.append(Way(test, [], swap_block(builder, [])))
+    write_branch(builder, NO_LOCAL, True, ways)
+    leader = world.functions[members[0]]
+    return finish_routine(world, builder, leader, ["cycle", *leader.type_parameters], 1)
+
+
+def lower_body(world: World, builder: Builder, position: int, arguments: list[Term]) -> None:
+    function = world.functions[position]
+    builder.current = position
+    builder.slots = [truth(False)] * function.slot_count
+    for each, argument in zip(function.parameters, arguments, strict=True):
+        builder.slots[each.binder.slot] = argument
+    enter_function(world, builder, function)
+    lower_contracts(world, builder, "precondition", function.preconditions)
+    if not function.postconditions:
+        lower_exit(world, builder, function.body, True)
+        return
+    value = as_atom(builder, "result", lower_value(world, builder, function.body))
+    builder.slots[function.result_slot] = checked_result(world, builder, value)
+    lower_contracts(world, builder, "postcondition", function.postconditions)
+    write(builder, Leave(value))
+
+
+def lower_contracts(world: World, builder: Builder, key: str, contracts: list[Contract]) -> None:
+    if not contracts:
+        return
+    name = text_term(world.functions[builder.current].name)
+    is_nested = as_atom(builder, "in clause", test_term(world, "in clause", []))
+    outer = swap_block(builder, [])
+    perform(world, builder, "set in clause", truth(True))
+    for each in contracts:
+        insist(builder, lower_test(world, builder, each.test), key, [text_term(each.name), name])
+    perform(world, builder, "set in clause", truth(False))
+    write_unless(builder, is_nested, swap_block(builder, outer))
+
+
+def finish_routine(
+    world: World, builder: Builder, function: Function, labels: list[str], arity: int
+) -> Routine:
+    return Routine(
+        name=function.name,
+        labels=labels,
+        module=function.module,
+        line=function.span.line,
+        arity=arity,
+        outcome=world.shapes[type_shape(function.outcome)].plain,
+        locals=builder.locals,
+        constants=builder.constants,
+        reads=builder.reads,
+        block=builder.block,
+        repeats=builder.repeats,
+        has_calls=builder.has_calls,
+        guards_stack=builder.guards_stack,
+        is_lent=[],
+    )

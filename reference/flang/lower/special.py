@@ -1,0 +1,256 @@
+"""Specialise a program: one copy of each function per list of type arguments in use.
+
+A function value becomes a variant of its function shape, and an application becomes a call of
+that shape's dispatcher. Only what the entries reach is copied.
+"""
+
+from dataclasses import dataclass, replace
+
+from flang.check.tags import program_tags
+from flang.check.typed import (
+    Absence,
+    Application,
+    Arm,
+    Binding,
+    Call,
+    Choice,
+    Construction,
+    Contract,
+    Enclosure,
+    Expr,
+    Function,
+    Init,
+    Listing,
+    Literal,
+    Local,
+    Parameter,
+    Presence,
+    Primitive,
+    Program,
+    Projection,
+    Reduction,
+    Requirement,
+    Selection,
+    Tag,
+    Traversal,
+)
+from flang.check.types import NUMBER
+from flang.limits import MAX_SPECIALISATIONS
+from flang.lower.budget import too_many_specialisations
+from flang.lower.dispatch import NO_SITE, dispatcher
+from flang.lower.entries import Entry, admit_function_values, choose_entries, plan_entries
+from flang.lower.specialiser import (
+    Closure,
+    Purpose,
+    Specialiser,
+    Wanted,
+    closure_case,
+    expr_shape,
+    shape_type,
+    start_specialiser,
+    want,
+)
+from flang.lower.shapes import (
+    NULL_SHAPE,
+    NUMBER_SHAPE,
+    Shape,
+    compound_shape,
+    shape_of,
+    shapes_of,
+)
+from flang.problem import RefusalError
+
+
+@dataclass(slots=True)
+class Outside:
+    """How the world reaches a program.
+
+    `admitted` is, by shape, how many of a function shape's first cases can come from outside.
+    `taken` lists each function value that the entry can name: the function, then its captures.
+    """
+
+    entries: list[Entry]
+    plan: list[Entry]
+    admitted: list[int]
+    taken: list[list[str]]
+
+
+@dataclass(slots=True)
+class Special:
+    """A function's `type_parameters` now name its arguments, and its `measure` is a call."""
+
+    shapes: list[Shape]
+    functions: list[Function]
+    outside: Outside
+
+
+def specialise(program: Program, has_driver: bool) -> Special:
+    specialiser = start_specialiser(program)
+    outside = open_outside(specialiser, has_driver)
+    copies: list[Function] = []
+    for wanted in specialiser.wanted:
+        function = program.functions[wanted.origin]
+        excess = len(specialiser.wanted) - len(program.functions)
+        # Only function values from outside can go past what the checker has allowed.
+        if specialiser.shapes.is_past_limit or excess > 2 * MAX_SPECIALISATIONS:
+            raise RefusalError(too_many_specialisations(function))
+        is_ready = wanted.purpose is not Purpose.DISPATCH
+        copies.append(copy_function(specialiser, wanted) if is_ready else function)
+    return Special(specialiser.shapes.known, with_dispatchers(specialiser, copies), outside)
+
+
+def open_outside(specialiser: Specialiser, has_driver: bool) -> Outside:
+    program = specialiser.program
+    entries = choose_entries(specialiser, has_driver)
+    plan = plan_entries(specialiser)
+    tags = program_tags(program) if entries else []
+    visible = set(program.visible)
+    taken = []
+    for tag in tags:
+        if tag.callee in visible:
+            function = program.functions[tag.callee]
+            captures = [function.parameters[each].binder.name for each in tag.captured]
+            taken.append([function.name, *captures])
+    return Outside(entries, plan, admit_function_values(specialiser, tags, entries), taken)
+
+
+def with_dispatchers(specialiser: Specialiser, copies: list[Function]) -> list[Function]:
+    """Dispatchers come last, when every case of their shapes is known."""
+    known = specialiser.shapes.known
+    closures: list[list[Closure]] = [[] for _ in known]
+    for closure in specialiser.closures:
+        closures[closure.shape].append(closure)
+    entry = len(specialiser.program.origins) - 1
+    return [
+        dispatcher(known, wanted.arguments[0], closures[wanted.arguments[0]], entry)
+        if wanted.purpose is Purpose.DISPATCH
+        else copy
+        for wanted, copy in zip(specialiser.wanted, copies, strict=True)
+    ]
+
+
+def copy_function(specialiser: Specialiser, wanted: Wanted) -> Function:
+    function, arguments = specialiser.program.functions[wanted.origin], wanted.arguments
+    shapes = specialiser.shapes
+    labels = [" ".join(shapes.known[each].title) for each in arguments]
+    places = shapes_of(shapes, [each.type for each in function.parameters], arguments)
+    measure = None
+    if wanted.purpose is Purpose.MEASURE:
+        function = measure_function(function)
+        labels = ["measure", *labels]
+        places = [shapes.known[each].plain for each in places]
+    elif function.measure is not None and function.is_total and function.is_recursive:
+        callee = want(specialiser, Purpose.MEASURE, wanted.origin, arguments)
+        measure = Call(function.span, shape_type(NUMBER_SHAPE), NO_SITE, callee, (), [])
+    outcome = shape_type(shape_of(shapes, function.outcome, arguments))
+    preconditions = copy_contracts(specialiser, arguments, function.preconditions)
+    postconditions = copy_contracts(specialiser, arguments, function.postconditions)
+    # A twin stands in for the body, so nothing that the body calls is needed.
+    source = Literal(function.span, NUMBER, None) if function.has_twin else function.body
+    return replace(
+        function,
+        type_parameters=labels,
+        parameters=[
+            Parameter(each.binder, shape_type(place))
+            for each, place in zip(function.parameters, places, strict=True)
+        ],
+        outcome=outcome,
+        measure=measure,
+        preconditions=preconditions,
+        postconditions=postconditions,
+        examples=[],
+        body=copy_expr(specialiser, arguments, source),
+    )
+
+
+def measure_function(function: Function) -> Function:
+    return replace(
+        function,
+        outcome=NUMBER,
+        preconditions=[],
+        postconditions=[],
+        body=function.measure or function.body,
+        is_recursive=False,
+    )
+
+
+def copy_contracts(
+    specialiser: Specialiser, arguments: list[int], contracts: list[Contract]
+) -> list[Contract]:
+    return [Contract(each.name, copy_expr(specialiser, arguments, each.test)) for each in contracts]
+
+
+def copy_exprs(specialiser: Specialiser, arguments: list[int], exprs: list[Expr]) -> list[Expr]:
+    return [copy_expr(specialiser, arguments, each) for each in exprs]
+
+
+def copy_expr(specialiser: Specialiser, arguments: list[int], expr: Expr) -> Expr:
+    shapes, span = specialiser.shapes, expr.span
+    shape = shape_of(shapes, expr.type, arguments)
+    type_ = shape_type(shape)
+    match expr:
+        case Local():
+            return Local(span, type_, expr.slot)
+        case Literal():
+            return Literal(span, type_, expr.value)
+        case Projection():
+            target = copy_expr(specialiser, arguments, expr.target)
+            return Projection(span, type_, target, expr.position)
+        case Call():
+            inner = shapes_of(shapes, expr.type_arguments, arguments)
+            callee = want(specialiser, Purpose.BODY, expr.callee, inner)
+            values = copy_exprs(specialiser, arguments, expr.arguments)
+            return Call(span, type_, expr.site, callee, (), values)
+        case Primitive():
+            operands = copy_exprs(specialiser, arguments, expr.operands)
+            return Primitive(span, type_, expr.operator, operands)
+        case Binding():
+            value, body = copy_exprs(specialiser, arguments, [expr.value, expr.body])
+            return Binding(span, type_, expr.binder, value, body)
+        case Construction():
+            inits = [
+                Init(init.position, copy_expr(specialiser, arguments, init.value))
+                for init in expr.inits
+            ]
+            return Construction(span, type_, expr.constructor, inits)
+        case Choice():
+            parts = copy_exprs(specialiser, arguments, [expr.test, expr.taken, expr.otherwise])
+            return Choice(span, type_, *parts)
+        case Selection():
+            subject = copy_expr(specialiser, arguments, expr.subject)
+            arms = [
+                Arm(arm.patterns, copy_expr(specialiser, arguments, arm.body)) for arm in expr.arms
+            ]
+            return Selection(span, type_, subject, arms)
+        case Listing():
+            return Listing(span, type_, copy_exprs(specialiser, arguments, expr.items))
+        case Traversal():
+            over, body = copy_exprs(specialiser, arguments, [expr.over, expr.body])
+            return Traversal(span, type_, expr.walk, over, expr.element, body)
+        case Reduction():
+            over, start, body = copy_exprs(
+                specialiser, arguments, [expr.over, expr.start, expr.body]
+            )
+            return Reduction(span, type_, over, start, expr.accumulator, expr.element, body)
+        case Application():
+            values = copy_exprs(specialiser, arguments, [expr.target, *expr.arguments])
+            callee = want(specialiser, Purpose.DISPATCH, 0, [expr_shape(values[0])])
+            return Call(span, type_, expr.site, callee, (), values)
+        case Tag():
+            inner = shapes_of(shapes, expr.type_arguments, arguments)
+            captured = [capture.position for capture in expr.captures]
+            case = closure_case(specialiser, shape, expr.callee, inner, captured)
+            values = copy_exprs(specialiser, arguments, [each.value for each in expr.captures])
+            return Construction(span, type_, case, [Init(*each) for each in enumerate(values)])
+        case Absence():
+            return Absence(span, type_)
+        case Presence():
+            return Presence(span, type_, copy_expr(specialiser, arguments, expr.value))
+        case Requirement():
+            # Any shape of the record will do: it only lends its names to the failure.
+            nulls = [NULL_SHAPE] * len(shapes.definitions[expr.definition].type_parameters)
+            record = compound_shape(shapes, expr.definition, nulls)
+            value = copy_expr(specialiser, arguments, expr.value)
+            return Requirement(span, type_, value, record, expr.position)
+        case Enclosure():
+            return Enclosure(span, type_, copy_expr(specialiser, arguments, expr.value))
