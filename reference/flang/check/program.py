@@ -1,0 +1,215 @@
+"""The typing stage: from linked modules to the typed program (checking 2 to 5).
+
+Signatures are always declared, so each function is inferred on its own, unit by unit. With
+problems the program is still whole enough to walk, but nothing may run or lower it.
+"""
+
+from dataclasses import replace
+
+from flang.check.builtins import builtin_definitions, builtin_names, builtin_rows
+from flang.check.declarations import (
+    Declarations,
+    Role,
+    Signature,
+    declare_program,
+    name_types,
+)
+from flang.check.demands import faulty_form
+from flang.check.fields import unwritten_fields
+from flang.check.finish import finish_all, finish_expr, settle_unit, start_unit
+from flang.check.infer import CONDITION, check, check_inlet, infer
+from flang.check.linked import Module
+from flang.check.plans import check_plans, entry_state, state_plans
+from flang.check.ranges import check_constant_ranges
+from flang.check.scope import Kind, Scopes, resolve
+from flang.check.solver import Setting, Solver, complain, fresh_unknowns
+from flang.check.typed import Contract, Example, Expr, Function, Origin, Program
+from flang.check.types import BOOLEAN, ERROR, NUMBER, Type, substitute
+from flang.check.unify import Unifier, all_solved
+from flang.messages import say
+from flang.problem import Problem, RefusalError
+from flang.root import data_text
+from flang.syntax.tree import ContractSyntax, ExampleSyntax, Syntax
+
+
+def check_unit(
+    setting: Setting, solver: Solver, syntax: Syntax, wanted: Type, role: Role
+) -> Expr:
+    start_unit(solver)
+    expr = check(setting, solver, syntax, wanted, role)
+    settle_unit(setting, solver, syntax.span)
+    return finish_expr(setting, solver, expr) if solver.unifier.bindings else expr
+
+
+def check_contracts(
+    setting: Setting, solver: Solver, clauses: list[ContractSyntax]
+) -> list[Contract]:
+    return [
+        Contract(
+            clause.name, check_unit(setting, solver, clause.test, BOOLEAN, CONDITION)
+        )
+        for clause in clauses
+    ]
+
+
+def check_example(
+    setting: Setting, solver: Solver, signature: Signature, example: ExampleSyntax
+) -> Example:
+    span, owner, inlets = example.span, signature.declaration.name, signature.inlets
+    start_unit(solver)
+    types = fresh_unknowns(solver, len(setting.type_parameters))
+    arguments = [faulty_form(span, []) for _ in inlets.items]
+    for given in example.givens:
+        position = inlets.positions.get(given.name)
+        if position is None:
+            complain(setting, solver, span, say("given-undeclared", owner, given.name))
+            infer(setting, solver, given.value)
+        else:
+            inlet = inlets.items[position]
+            arguments[position] = check_inlet(
+                setting, solver, given.value, inlet, types
+            )
+    for position in unwritten_fields(inlets, example.givens):
+        name = inlets.items[position].role.part
+        complain(setting, solver, span, say("given-left-out", example.name, name))
+    outcome = substitute(signature.plain_outcome, types)
+    wanted = check(
+        setting, solver, example.wanted, outcome, Role("result-misfit", owner, "")
+    )
+    settle_unit(setting, solver, span)
+    arguments, wanted = (
+        finish_all(setting, solver, arguments),
+        finish_expr(setting, solver, wanted),
+    )
+    for argument, parameter in zip(arguments, signature.parameters, strict=True):
+        check_constant_ranges(setting, solver, argument, parameter.type)
+    check_constant_ranges(setting, solver, wanted, signature.outcome)
+    return Example(
+        span,
+        example.name,
+        all_solved(solver.unifier.bindings, types),
+        arguments,
+        wanted,
+    )
+
+
+def check_function(
+    declarations: Declarations,
+    signature: Signature,
+    is_exported: bool,
+    has_twin: bool,
+    problems: list[Problem],
+) -> Function:
+    declaration, outcome = signature.declaration, signature.plain_outcome
+    setting = Setting(
+        declarations, signature.holder, declaration.type_parameters, False
+    )
+    solver = Solver(
+        Unifier([], []), [], [], [], [ERROR] * declaration.slot_count, 0, problems
+    )
+    for parameter, inlet in zip(
+        signature.parameters, signature.inlets.items, strict=True
+    ):
+        solver.locals[parameter.binder.slot] = inlet.type
+    role = Role("result-misfit", declaration.name, "")
+    body = check_unit(setting, solver, declaration.body, outcome, role)
+    measure = None
+    if declaration.measure is not None:
+        role = Role("measure-misfit", "", "")
+        measure = check_unit(setting, solver, declaration.measure, NUMBER, role)
+    preconditions = check_contracts(setting, solver, declaration.preconditions)
+    if declaration.postconditions:
+        solver.locals[declaration.result_slot] = outcome
+    postconditions = check_contracts(setting, solver, declaration.postconditions)
+    in_example = replace(setting, is_example=True) if declaration.examples else setting
+    examples = [
+        check_example(in_example, solver, signature, each)
+        for each in declaration.examples
+    ]
+    return Function(
+        module=signature.holder.module,
+        span=declaration.span,
+        name=declaration.name,
+        is_total=declaration.is_total,
+        is_exported=is_exported,
+        has_twin=has_twin,
+        type_parameters=declaration.type_parameters,
+        parameters=signature.parameters,
+        outcome=signature.outcome,
+        measure=measure,
+        preconditions=preconditions,
+        postconditions=postconditions,
+        examples=examples,
+        body=body,
+        result_slot=declaration.result_slot,
+        slot_count=len(solver.locals),
+        is_recursive=False,
+        guards=[],
+    )
+
+
+def check_functions(
+    declarations: Declarations, problems: list[Problem]
+) -> list[Function]:
+    modules = declarations.names.modules
+    twins = {
+        row.split("\t")[0] for row in data_text("language/twins.tsv").split("\n")[1:]
+    }
+    exports = [set(module.syntax.exported or ()) for module in modules]
+    functions = []
+    for signature in declarations.signatures:
+        module, name = modules[signature.holder.module], signature.declaration.name
+        is_exported = (
+            module.syntax.exported is None or name in exports[signature.holder.module]
+        )
+        has_twin = module.is_library and f"{module.syntax.name}.{name}" in twins
+        functions.append(
+            check_function(declarations, signature, is_exported, has_twin, problems)
+        )
+    return functions
+
+
+def visible_functions(
+    scopes: Scopes, entry: int, functions: list[Function]
+) -> list[int]:
+    visible = []
+    for position, function in enumerate(functions):
+        found = resolve(scopes, entry, Kind.FUNCTION, function.name)
+        if len(found) == 1 and found[0].module == function.module:
+            visible.append(position)
+    return visible
+
+
+def skipped_warnings(modules: list[Module]) -> list[Problem]:
+    warnings = []
+    for module, linked in enumerate(modules):
+        for each in linked.syntax.skipped:
+            message = (
+                say("skipped-unnamed")
+                if each.name is None
+                else say("skipped", each.name)
+            )
+            warnings.append(Problem(module, each.span, message, is_warning=True))
+    return warnings
+
+
+def type_program(
+    modules: list[Module], scopes: Scopes
+) -> tuple[Program, list[Problem]]:
+    """Past the limit on types, that is the only problem, and the program declares nothing."""
+    origins = [Origin(module.syntax.name, module.is_library) for module in modules]
+    entry, rows = len(modules) - 1, builtin_rows()
+    problems = skipped_warnings(modules)
+    try:
+        names, nominals = name_types(modules, scopes, builtin_names(rows), problems)
+        stated = state_plans(names, problems)
+        built_in = builtin_definitions(rows, entry_state(stated, entry))
+        declarations = declare_program(names, built_in, nominals, problems)
+        plans = check_plans(declarations, stated, problems)
+        functions = check_functions(declarations, problems)
+    except RefusalError as refusal:
+        return Program(origins, [], [], [], []), [refusal.problem]
+    visible = visible_functions(scopes, entry, functions)
+    return Program(
+        origins, declarations.definitions, functions, plans, visible
+    ), problems
