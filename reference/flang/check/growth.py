@@ -8,7 +8,7 @@ Types grow without end just when an edge that wraps its parameter lies on a cycl
 from dataclasses import dataclass
 
 from flang.check.fitting import parameters_in, type_parts
-from flang.check.solver import type_message
+from flang.check.show import type_message
 from flang.check.tags import function_nodes
 from flang.check.typed import Call, Definition, Function, Program, Tag
 from flang.check.types import NamedType, ParameterType, Type
