@@ -1,0 +1,190 @@
+"""Parse a file: its module line, imports and declarations. Reading stops at the first error."""
+
+from flang.messages import Series, say
+from flang.problem import Problem, RefusalError, Span
+from flang.syntax.cursor import (
+    Parser,
+    accept,
+    advance,
+    close_block,
+    describe_kind,
+    either,
+    end_line,
+    expect,
+    is_at_block,
+    is_name,
+    keyword_text,
+    next_kind,
+    open_block,
+    parse_name,
+    parse_names,
+    parse_string,
+    peek,
+    refuse,
+    refuse_token,
+)
+from flang.syntax.functions import parse_function, skip_declaration, wanted_line
+from flang.syntax.keywords import Lexicon
+from flang.syntax.lexer import lex
+from flang.syntax.locals import no_locals
+from flang.syntax.tokens import Token, main_surface, whole_tokens
+from flang.syntax.tree import (
+    FileSyntax,
+    ImportDeclaration,
+    MonadDeclaration,
+    NamedTypeSyntax,
+    NoteDeclaration,
+    PlanDeclaration,
+    Surface,
+)
+from flang.syntax.types import parse_object, parse_type_declaration
+
+PROOF_KEYWORDS = (
+    "theorem follows proposition property morphism chain identity isomorphism functor bifunctor "
+    "monoid embedding intersection"
+)
+FIRST_LOOK = 1024  # Characters. A module line is nearly always within them.
+
+
+def parse_file(lexicon: Lexicon, module: int, text: str) -> FileSyntax:
+    tokens = file_tokens(lexicon, module, text)
+    surface = main_surface(lexicon, tokens)
+    outline = None
+    while True:
+        parser = Parser(
+            lexicon, module, surface, outline, tokens, 0, no_locals(), 0, False, False, False, []
+        )
+        outline = FileSyntax("", surface, [], None, [], [], [], [], [], [], parser.embeds)
+        parse_declarations(parser, outline, [], "end")
+        if not parser.has_monad_block:
+            return outline
+
+
+def file_tokens(lexicon: Lexicon, module: int, text: str) -> list[Token]:
+    lexed = lex(lexicon, text)
+    if lexed.fault:
+        raise RefusalError(Problem(module, *lexed.fault))
+    return lexed.tokens
+
+
+def text_surface(lexicon: Lexicon, text: str) -> Surface:
+    """The surface of a text that may not lex or parse."""
+    return main_surface(lexicon, lex(lexicon, text).tokens)
+
+
+def module_line(lexicon: Lexicon, text: str, size: int = FIRST_LOOK) -> str | None:
+    """The name on the first unindented module line, if all before it can be read."""
+    tokens = whole_tokens(lex(lexicon, text[:size]).tokens)
+    blocks, is_first = 0, True
+    for position, token in enumerate(tokens):
+        blocks += (token.kind == "indent") - (token.kind == "dedent")
+        # Until its line has ended, a name may have been cut short.
+        is_whole = size >= len(text) or position + 4 < len(tokens)
+        if token.kind == "module" and is_first and not blocks and is_whole:
+            return tokens[position + 1].text if is_name(tokens[position + 1]) else None
+        is_first = token.kind in ("newline", "dedent")
+    return module_line(lexicon, text, size * 8) if size < len(text) else None
+
+
+# File = { Decl }
+def parse_declarations(parser: Parser, file: FileSyntax, titles: list[str], end: str) -> None:
+    """`titles` are the kinds of the `module` and `category` lines so far."""
+    while next_kind(parser) != end:
+        token = peek(parser)
+        match token.kind:
+            case "total" | "function":
+                file.functions.append(parse_function(parser, file.skipped))
+            case "object" | "record":
+                file.types.append(parse_object(parser))
+            case "type":
+                file.types.append(parse_type_declaration(parser))
+            case "module" | "category":
+                parse_title(parser, file, titles)
+            case "exports" | "uses" if "module" in titles:
+                parse_header(parser, file)
+            case "exports" | "uses":
+                module = keyword_text(parser, "module")
+                refuse(parser, token.span, say("parse-no-module", token.text, module))
+            case "plan":
+                file.plans.append(parse_plan(parser))
+            case "monad":
+                file.monads.append(parse_monad(parser))
+            case "note":
+                file.notes.append(NoteDeclaration(advance(parser).span, parse_string(parser)))
+                end_line(parser)
+            case "process" | "supervision" | "run":
+                refuse(parser, token.span, say("parse-unsupported", token.text))
+            case kind if kind in PROOF_KEYWORDS.split():
+                file.skipped.append(skip_declaration(parser))
+            case _:
+                refuse_token(parser, say("wanted-declaration"))
+
+
+# "module" Name END [ OPEN { Header } CLOSE ] | "category" Name END [ OPEN { Decl } CLOSE ]
+def parse_title(parser: Parser, file: FileSyntax, titles: list[str]) -> None:
+    kind, name = advance(parser).kind, parse_name(parser)
+    if not titles:
+        file.name = name
+    titles.append(kind)
+    end_line(parser)
+    if accept(parser, "indent"):
+        if kind == "category":
+            parse_declarations(parser, file, titles, "dedent")
+        while next_kind(parser) != "dedent":
+            parse_header(parser, file)
+        close_block(parser)
+
+
+# Header = "exports" Name { "," Name } END | "uses" Name [ "from" Name ] [ "only" Names ] END
+def parse_header(parser: Parser, file: FileSyntax) -> None:
+    span = peek(parser).span
+    if accept(parser, "exports"):
+        file.exported = file.exported or []
+        file.exported += parse_names(parser, [","])
+    elif accept(parser, "uses"):
+        name = parse_name(parser)
+        path = parse_name(parser) if accept(parser, "from") else None
+        admitted = parse_names(parser, [","]) if accept(parser, "only") else None
+        file.imports.append(ImportDeclaration(span, name, path, admitted))
+    else:
+        refuse_token(parser, either(parser, "exports", "uses"))
+    end_line(parser)
+
+
+def parse_parts(parser: Parser, span: Span, name: str, kinds: list[str]) -> list[str]:
+    """A block with exactly one line of each kind, in any order. Gives the Name on each."""
+    parts: dict[str, str] = {}
+    if is_at_block(parser) or next_kind(parser) != "newline":
+        open_block(parser)
+        while next_kind(parser) != "dedent":
+            token = peek(parser)
+            if token.kind not in kinds:
+                refuse_token(parser, Series(tuple(describe_kind(parser, x) for x in kinds), ", "))
+            if token.kind in parts:
+                refuse(
+                    parser, token.span, say("parse-repeated", name, wanted_line(parser, token.kind))
+                )
+            advance(parser)
+            parts[token.kind] = parse_name(parser)
+            end_line(parser)
+        close_block(parser)
+    for kind in kinds:
+        if kind not in parts:
+            refuse(parser, span, say("parse-missing", name, wanted_line(parser, kind)))
+    return [parts[kind] for kind in kinds]
+
+
+# Plan = "plan" Name OPEN { ( "state" | "starts with" | "handles" ) Name END } CLOSE
+def parse_plan(parser: Parser) -> PlanDeclaration:
+    span, name = advance(parser).span, parse_name(parser)
+    state, start, step = parse_parts(parser, span, name, ["state", "startsWith", "handles"])
+    return PlanDeclaration(span, name, NamedTypeSyntax(state, []), start, step)
+
+
+# Monad = "monad" Name "of" Name OPEN { ( "return" | "flatten" ) Name END } CLOSE
+def parse_monad(parser: Parser) -> MonadDeclaration:
+    span, name = advance(parser).span, parse_name(parser)
+    expect(parser, "of")
+    parameter = parse_name(parser)
+    unit, flattener = parse_parts(parser, span, name, ["monadUnit", "monadJoin"])
+    return MonadDeclaration(span, name, parameter, unit, flattener)
