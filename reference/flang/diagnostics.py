@@ -11,7 +11,6 @@ from flang.check.linked import Module
 from flang.library.json import Json
 from flang.messages import Catalogue, Message, message_code, render_message, say
 from flang.problem import NO_SPAN, Problem, Span
-from flang.syntax.keywords import load_lexicon
 from flang.syntax.unicode import display_width
 
 MAX_ERRORS = 100
@@ -100,7 +99,7 @@ def excerpt(line: str, span: Span) -> str:
     before = ("…" if start > 0 else "") + printable(line[start:at])
     after = printable(line[at:end]) + ("…" if end < len(line) else "")
     number = str(span.line).rjust(5)
-    padding = " " * display_width(load_lexicon(), before)
+    padding = " " * display_width(before)
     return f"{number} | {before}{after}\n{' ' * len(number)} | {padding}^\n"
 
 
