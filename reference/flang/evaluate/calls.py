@@ -63,7 +63,7 @@ def step_guard(guard: StepGuard, caller: Routine, callee: Routine) -> GuardTest:
     parameter = caller.function.parameters[guard.parameter].binder
 
     def test(frame: Frame, made: Frame) -> None:
-        new, old = made[guard.argument], frame[parameter.slot]
+        new, old = made[guard.argument], frame[guard.parameter]
         if not new < old:
             shown = number_text(new), number_text(old)
             raise EvaluationError(say("guard-step", *names, parameter.name, *shown))

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
+from flang.check.ranges import MAX_WHOLE
 from flang.evaluate.entry import Entry
-from flang.evaluate.forms import LARGEST_WHOLE
 from flang.evaluate.machine import Limits
 from flang.evaluate.reading import Members, Numeral, has_lone_surrogate, parse_json, read_tagged
 from flang.evaluate.values import EvaluationError, Value
@@ -92,6 +92,6 @@ def json_depth(text: str) -> int:
 def read_limit(members: dict[str, Any], key: str, usual: int) -> int:
     match members.get(key, str(usual)):
         case str(text) | Numeral(text) if re.fullmatch("[0-9]{1,16}", text):
-            if int(text) <= LARGEST_WHOLE:
+            if int(text) <= MAX_WHOLE:
                 return int(text)
     raise EvaluationError(say("driver-bad-limit", key))

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from flang.check import types
+from flang.check.ranges import is_in_range
 from flang.check.show import show_type
 from flang.check.tags import Taken, outside_tags, program_tags
 from flang.check.typed import Function, Member, Program
 from flang.check.types import DATA, Type, substitute, without_ranges
-from flang.evaluate.forms import IS_IN_RANGE
 from flang.evaluate.lists import List, items_of, list_of
 from flang.evaluate.machine import Machine
 from flang.evaluate.reading import NON_FINITE
@@ -93,7 +93,7 @@ class Admission:
         if self.is_plain:
             data = as_written_plainly(self.entry.program, data, wanted)
         match wanted, data:
-            case types.NumberType(tested), float() if IS_IN_RANGE[tested](data):
+            case types.NumberType(tested), float() if is_in_range(data, tested):
                 return data
             case (types.StringType(), str()) | (types.BooleanType(), bool()):
                 return data

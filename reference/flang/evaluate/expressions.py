@@ -7,14 +7,14 @@ files of their own, from the closures of their parts.
 from operator import itemgetter
 
 from flang.check import typed
+from flang.check.ranges import is_in_range
 from flang.check.typed import Expr
 from flang.check.types import NamedType, Range, range_of
 from flang.evaluate.calls import application_code, call_code, guard_code, measure_guard, step_guard
-from flang.evaluate.forms import IS_IN_RANGE
 from flang.evaluate.lists import items_of, list_of
 from flang.evaluate.matches import selection_code
 from flang.evaluate.operators import primitive_code
-from flang.evaluate.runtime import Code, Frame, Routine, Runtime
+from flang.evaluate.runtime import Code, Frame, Routine, Runtime, frame_places
 from flang.evaluate.values import EvaluationError, Shape, Value
 from flang.library.numbers import number_text
 from flang.messages import say
@@ -27,6 +27,7 @@ class Translator:
     def __init__(self, runtime: Runtime, routine: Routine) -> None:
         self.runtime = runtime
         self.routine = routine
+        self.places = frame_places(routine.function)
         self.guards: dict[int, list[typed.Guard]] = {}
         for guard in routine.function.guards:
             self.guards.setdefault(guard.site, []).append(guard)
@@ -34,7 +35,7 @@ class Translator:
     def translate(self, expr: Expr, is_tail: bool) -> Code:
         match expr:
             case typed.Local():
-                return itemgetter(expr.slot)
+                return itemgetter(self.places[expr.slot])
             case typed.Literal():
                 return constant_code(expr.value)
             case typed.Projection():
@@ -51,7 +52,9 @@ class Translator:
                 return self.choice(expr, is_tail)
             case typed.Selection():
                 bodies = [self.translate(arm.body, is_tail) for arm in expr.arms]
-                return selection_code(expr, self.translate(expr.subject, False), bodies)
+                return selection_code(
+                    expr, self.places, self.translate(expr.subject, False), bodies
+                )
             case typed.Listing():
                 return listing_code(self.operands(expr.items))
             case typed.Traversal():
@@ -103,7 +106,7 @@ class Translator:
     def projection(self, expr: typed.Projection) -> Code:
         at = expr.position + 1
         if isinstance(expr.target, typed.Local):
-            slot = expr.target.slot
+            slot = self.places[expr.target.slot]
             return lambda frame: frame[slot][at]
         target = self.translate(expr.target, False)
         return lambda frame: target(frame)[at]
@@ -111,7 +114,7 @@ class Translator:
     def bindings(self, expr: Expr, is_tail: bool) -> Code:
         values = []
         while isinstance(expr, typed.Binding):
-            values.append((expr.binder.slot, self.translate(expr.value, False)))
+            values.append((self.places[expr.binder.slot], self.translate(expr.value, False)))
             expr = expr.body
         body = self.translate(expr, is_tail)
 
@@ -153,7 +156,7 @@ class Translator:
 
     def traversal(self, expr: typed.Traversal) -> Code:
         over, body = self.operands([expr.over, expr.body])
-        slot = expr.element.slot
+        slot = self.places[expr.element.slot]
 
         def run_map(frame: Frame) -> Value:
             results = []
@@ -179,7 +182,7 @@ class Translator:
 
     def reduction(self, expr: typed.Reduction) -> Code:
         over, start, body = self.operands([expr.over, expr.start, expr.body])
-        accumulator, element = expr.accumulator.slot, expr.element.slot
+        accumulator, element = self.places[expr.accumulator.slot], self.places[expr.element.slot]
 
         def run(frame: Frame) -> Value:
             items, result = items_of(over(frame)), start(frame)
@@ -237,12 +240,12 @@ def reordered(code: Code, written: list[int]) -> Code:
 
 def with_field_ranges(declared: typed.Constructor, code: Code) -> Code:
     ranges = [(at, each.name, range_of(each.type)) for at, each in enumerate(declared.members, 1)]
-    tests = [(at, name, r, IS_IN_RANGE[r]) for at, name, r in ranges if r is not Range.UNBOUNDED]
+    tests = [(at, name, tested) for at, name, tested in ranges if tested is not Range.UNBOUNDED]
 
     def run(frame: Frame) -> Value:
         value = code(frame)
-        for at, name, tested, is_in_range in tests:
-            if value[at] is not None and not is_in_range(value[at]):
+        for at, name, tested in tests:
+            if value[at] is not None and not is_in_range(value[at], tested):
                 shown = number_text(value[at])
                 raise EvaluationError(say("range-field", declared.name, name, shown, tested.value))
         return value

@@ -6,7 +6,6 @@ import operator
 import re
 from collections.abc import Callable
 
-from flang.check.types import Range
 from flang.evaluate.lists import List, append, front, item_at, items_of, list_of, prepend, rest
 from flang.evaluate.ropes import SHORT, Rope, String, concatenate, first_character, text_of
 from flang.evaluate.values import EvaluationError, Value, equal
@@ -15,7 +14,6 @@ from flang.library.numbers import number_text
 from flang.messages import say
 from flang.syntax.tree import Operator
 
-LARGEST_WHOLE = 2.0**53 - 1
 LAST_CODE = 0x10FFFF
 SURROGATES = range(0xD800, 0xE000)
 NUMERAL = re.compile(r"[+-]?([0-9]+(\.[0-9]+)?|\.[0-9]+)([eE][+-]?[0-9]+)?")
@@ -23,13 +21,6 @@ BLANKS = (
     "\t\n\v\f\r \u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
     "\u2028\u2029\u202f\u205f\u3000\ufeff"
 )
-
-IS_IN_RANGE: dict[Range, Callable[[float], bool]] = {
-    Range.UNBOUNDED: lambda _: True,
-    Range.NATURAL: lambda x: 0 <= x <= LARGEST_WHOLE and x.is_integer(),
-    Range.WHOLE: lambda x: -LARGEST_WHOLE <= x <= LARGEST_WHOLE and x.is_integer(),
-    Range.WEIGHT: lambda x: x >= 0,
-}
 
 
 def refusal(key: str, *numbers: float) -> EvaluationError:

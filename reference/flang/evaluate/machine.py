@@ -8,10 +8,10 @@ import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from flang.check.ranges import is_in_range
 from flang.check.typed import Contract, Expr, Function, Program
 from flang.check.types import STRING, Range, range_of
 from flang.evaluate.expressions import Translator
-from flang.evaluate.forms import IS_IN_RANGE
 from flang.evaluate.ropes import text_of
 from flang.evaluate.runtime import UNLIMITED, Code, Frame, Routine, Runtime
 from flang.evaluate.twins import TWINS
@@ -119,15 +119,15 @@ def without_limits(runtime: Runtime, code: Code) -> Code:
 
 
 def with_parameter_ranges(function: Function, code: Code) -> Code:
-    ranges = [(each.binder, range_of(each.type)) for each in function.parameters]
-    tests = [(b, r, IS_IN_RANGE[r]) for b, r in ranges if r is not Range.UNBOUNDED]
+    ranges = [range_of(parameter.type) for parameter in function.parameters]
+    tests = [(at, tested) for at, tested in enumerate(ranges) if tested is not Range.UNBOUNDED]
 
     def run(frame: Frame) -> Value:
-        for binder, tested, is_in_range in tests:
-            if not is_in_range(frame[binder.slot]):
-                shown = number_text(frame[binder.slot])
+        for at, tested in tests:
+            if not is_in_range(frame[at], tested):
+                name, shown = function.parameters[at].binder.name, number_text(frame[at])
                 raise EvaluationError(
-                    say("range-parameter", function.name, binder.name, shown, tested.value)
+                    say("range-parameter", function.name, name, shown, tested.value)
                 )
         return code(frame)
 
@@ -136,12 +136,11 @@ def with_parameter_ranges(function: Function, code: Code) -> Code:
 
 def with_result_range(function: Function, code: Code) -> Code:
     tested = range_of(function.outcome)
-    is_in_range = IS_IN_RANGE[tested]
 
     def run(frame: Frame) -> Value:
         result = code(frame)
         # A frame is a tail call, whose callee tests the same range.
-        if type(result) is list or is_in_range(result):
+        if type(result) is list or is_in_range(result, tested):
             return result
         raise EvaluationError(say("range-result", function.name, number_text(result), tested.value))
 
@@ -157,7 +156,7 @@ def with_contracts(translator: Translator, code: Code) -> Code:
         test_before(frame)
         result = code(frame)
         if function.postconditions:
-            frame[function.result_slot] = result
+            frame[translator.places[function.result_slot]] = result
             test_after(frame)
         return result
 

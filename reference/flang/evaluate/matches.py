@@ -17,21 +17,22 @@ from flang.evaluate.runtime import Code, Frame
 from flang.evaluate.values import Value
 
 Case = tuple[Pattern, Code]
+Places = dict[int, int]
 
 ABSENT = LiteralPattern(None)
 
 
-def selection_code(expr: Selection, subject: Code, bodies: list[Code]) -> Code:
+def selection_code(expr: Selection, places: Places, subject: Code, bodies: list[Code]) -> Code:
     arms = zip(expr.arms, bodies, strict=True)
     cases = [(pattern, body) for arm, body in arms for pattern in arm.patterns]
     otherwise = bodies[-1]  # A match is exhaustive, and nothing follows a case that fits anything.
     match cases[-1][0]:
         case AnyPattern(binder) if binder is not None:
-            subject = naming(binder.slot, subject)
+            subject = naming(places[binder.slot], subject)
     if any(isinstance(pattern, VariantPattern) for pattern, _ in cases):
         absent = next((body for pattern, body in cases if pattern == ABSENT), otherwise)
-        return variant_match(subject, cases, absent, otherwise)
-    return plain_match(subject, cases, otherwise)
+        return variant_match(places, subject, cases, absent, otherwise)
+    return plain_match(places, subject, cases, otherwise)
 
 
 def naming(slot: int, subject: Code) -> Code:
@@ -42,9 +43,15 @@ def naming(slot: int, subject: Code) -> Code:
     return run
 
 
-def variant_match(subject: Code, cases: list[Case], absent: Code, otherwise: Code) -> Code:
+def bound_fields(places: Places, pattern: VariantPattern) -> list[tuple[int, int]]:
+    return [(places[bind.binder.slot], bind.position + 1) for bind in pattern.binds]
+
+
+def variant_match(
+    places: Places, subject: Code, cases: list[Case], absent: Code, otherwise: Code
+) -> Code:
     arms = {
-        pattern.constructor: (body, [(b.binder.slot, b.position + 1) for b in pattern.binds])
+        pattern.constructor: (body, bound_fields(places, pattern))
         for pattern, body in cases
         if isinstance(pattern, VariantPattern)
     }
@@ -70,7 +77,7 @@ def literal_key(value: Value) -> Hashable:
     return key
 
 
-def plain_match(subject: Code, cases: list[Case], otherwise: Code) -> Code:
+def plain_match(places: Places, subject: Code, cases: list[Case], otherwise: Code) -> Code:
     literals: dict[Hashable, Code] = {}
     on_empty: Code | None = None
     on_cons: tuple[int, int, Code] | None = None
@@ -79,7 +86,7 @@ def plain_match(subject: Code, cases: list[Case], otherwise: Code) -> Code:
             case EmptyPattern():
                 on_empty = body
             case ConsPattern(first, others):
-                on_cons = first.slot, others.slot, body
+                on_cons = places[first.slot], places[others.slot], body
             case LiteralPattern(str() as text) if on_cons if text else on_empty:
                 pass  # An earlier case takes this string.
             case LiteralPattern(literal):

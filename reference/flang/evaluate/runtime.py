@@ -79,5 +79,12 @@ class Runtime:
         return self.function_shapes[key]
 
 
+def frame_places(function: Function) -> dict[int, int]:
+    """Where each slot is in a frame. A caller need then know only the order of its arguments."""
+    slots = [parameter.binder.slot for parameter in function.parameters]
+    ordered = dict.fromkeys([*slots, *range(function.slot_count)])
+    return {slot: place for place, slot in enumerate(ordered)}
+
+
 def past_limit(key: str, frame: Frame, limit: int) -> EvaluationError:
     return EvaluationError(say(key, frame[ROUTINE].function.name, str(limit), str(frame[DEPTH])))

@@ -1,24 +1,16 @@
 """The three written forms of a value: plain JSON, tagged JSON and display (interfaces 2)."""
 
-import math
-
 from flang.evaluate.lists import List, items_of
 from flang.evaluate.ropes import Rope, text_of
-from flang.evaluate.values import Value, fields_of, same_number
+from flang.evaluate.values import Value, fields_of
 from flang.library.json import Json, quote
-from flang.library.numbers import number_text
-
-
-def signed_text(number: float) -> str:
-    return "-0" if same_number(number, -0.0) else number_text(number)
+from flang.library.numbers import exact_number_text
 
 
 def plain_json(value: Value) -> Json:
     match value:
-        case None | bool():
+        case None | bool() | float():
             return value
-        case float():
-            return value if math.isfinite(value) else number_text(value)
         case str() | Rope():
             return text_of(value)
         case List():
@@ -33,7 +25,7 @@ def tagged_json(value: Value) -> Json:
         case None | bool():
             return value
         case float():
-            return {"n": signed_text(value)}
+            return {"n": exact_number_text(value)}
         case str() | Rope():
             return {"s": text_of(value)}
         case List():
@@ -56,7 +48,7 @@ def add_display(pieces: list[str], value: Value) -> None:
         case bool():
             pieces.append("да" if value else "нет")
         case float():
-            pieces.append(signed_text(value))
+            pieces.append(exact_number_text(value))
         case str() | Rope():
             pieces.append(quote(text_of(value)))
         case List(length=0):
