@@ -1,0 +1,90 @@
+"""Every conformance case, in flang0, through emitted C, and in the native `flang check`."""
+
+import json
+import re
+
+import pytest
+from support.cases import CASES, VALID_CASES, built_subject, file_subject, request_line
+from support.command_line import run_both, run_reference
+from support.compiled import FLAVOURS
+
+from flang.evaluate.reading import compound, parse_json, read_plain, read_tagged
+from flang.evaluate.values import EvaluationError, fields_of
+from flang.evaluate.writing import plain_json, tagged_json
+
+
+def exactly(value):
+    """Text that differs whenever JSON values do: -0 from 0, true from 1, and by field order."""
+    return json.dumps(value, ensure_ascii=False)
+
+
+def load(text):
+    return json.loads(text, parse_int=float)
+
+
+def wanted_outcome(marker):
+    is_code = re.fullmatch("[A-Z][A-Z_]+", marker.expected)
+    return marker.expected if is_code else exactly(load(marker.expected))
+
+
+@pytest.mark.parametrize("case", CASES, ids=str)
+def test_in_the_reference(case):
+    if case.errors:
+        reply = run_reference(["check", str(case.path), "--json"])
+        assert {(line, code) for _, line, code in reply.places} == case.errors
+        assert reply.status == (0 if case in VALID_CASES else 1)
+    else:
+        reply = run_reference(["test", str(case.path), "--json"])
+        assert reply.status == 0, reply.err
+        assert reply.json["passed"] or case.runs
+    for marker in case.runs:
+        words = ["--function", marker.function, "--args", marker.arguments, *marker.flags.split()]
+        reply = run_reference(["run", str(case.path), "--json", *words])
+        outcome = (
+            reply.json["diagnostics"][0]["code"] if reply.status else load(reply.out)["result"]
+        )
+        assert (outcome if reply.status else exactly(outcome)) == wanted_outcome(marker), marker
+
+
+@pytest.mark.parametrize("case", CASES, ids=str)
+def test_the_native_compiler_checks_alike(flang, case):
+    run_both(flang, "check", str(case.path))
+    run_both(flang, "check", str(case.path), "--json")
+
+
+def with_variants(data):
+    """Plain JSON read without its type, for arguments that fit none."""
+    if not isinstance(data, tuple):
+        return data
+    fields = {name: with_variants(field) for name, field in fields_of(data).items()}
+    if "variant" not in fields:
+        return compound(None, fields)
+    return compound(fields["variant"], fields_of(fields.get("fields", compound(None, {}))))
+
+
+def marker_request(entry, marker):
+    given = read_plain(parse_json(marker.arguments))
+    flags = marker.flags.replace("--max-", "").split()
+    limits = dict(zip(flags[::2], flags[1::2], strict=True))
+    try:
+        arguments = entry.admit_by_name(entry.program.functions[entry.find(marker.function)], given)
+    except EvaluationError:
+        arguments = [with_variants(argument) for argument in given[1:]]
+    return request_line(marker.function, arguments, **limits)
+
+
+def reply_outcome(reply):
+    members = dict(parse_json(reply).pairs)
+    return members.get("code") or exactly(plain_json(read_tagged(members["value"])))
+
+
+@pytest.mark.parametrize("flavour", FLAVOURS, ids=str)
+@pytest.mark.parametrize("case", VALID_CASES, ids=str)
+def test_through_emitted_c(case, flavour):
+    subject, built = file_subject(case.path), built_subject(case.path, flavour)
+    requests = [request_line(name, []) for name in subject.examples]
+    requests += [marker_request(subject.entry, marker) for marker in case.runs]
+    replies = iter(built.ask(requests))
+    for name, expected in subject.examples.items():
+        assert json.loads(next(replies)) == {"ok": True, "value": tagged_json(expected)}, name
+    assert [reply_outcome(reply) for reply in replies] == [wanted_outcome(run) for run in case.runs]

@@ -1,0 +1,101 @@
+"""The grid: on every point, emitted C gives the evaluator's value, or its code and message."""
+
+import json
+import re
+from functools import cache
+from pathlib import Path
+
+import pytest
+from support.cases import VALID_CASES, built_subject, file_subject, subject_of
+from support.compiled import FLAVOURS, QUICK, SANITIZED
+from support.grid import differences, grid_points
+from support.random_programs import random_module
+
+from flang.check.stages import check_path
+from flang.check.totality import check_totality
+from flang.root import data_root
+from flang.stack import on_large_stack
+
+SERVED = Path(__file__).parent / "programs/served.flang"
+FILES = [
+    SERVED,
+    *(case.path for case in VALID_CASES),
+    *sorted(data_root().glob("examples/**/*.flang")),
+]
+POINTS_PER_FUNCTION = 6
+PROGRAMS_PER_BUILD = 20
+RANDOM_BUILDS = [
+    (0, QUICK),
+    (1, QUICK),
+    *(pytest.param(batch, SANITIZED, marks=pytest.mark.slow) for batch in range(6)),
+]
+
+
+@cache
+def file_points(path):
+    return grid_points(file_subject(path), path.name, POINTS_PER_FUNCTION)
+
+
+def checked_text(directory, text):
+    (directory / "program.flang").write_text(text, encoding="utf-8")
+    return check_path(str(directory / "program.flang"))
+
+
+@pytest.fixture(scope="module")
+def library(tmp_path_factory):
+    """The whole library as one program. Its functions keep their twins, and all can be called."""
+    texts = [p.read_text("utf-8") for p in sorted(data_root().glob("language/library/*.flang"))]
+    uses = [re.search("^module («.*»)", text, re.MULTILINE)[1] for text in texts]
+    source = "module «All»\n" + "".join(f"  uses {name}\n" for name in uses)
+    program = checked_text(tmp_path_factory.mktemp("library"), source)
+    for origin in program.origins:
+        origin.is_library = False
+    # The function values in the library's examples now belong to the call graph.
+    program, problems = on_large_stack(lambda: check_totality(program))
+    assert not problems
+    return subject_of(program, "en")
+
+
+@pytest.mark.parametrize("flavour", FLAVOURS, ids=str)
+@pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_programs_of_the_repository(path, flavour):
+    assert differences(file_subject(path), built_subject(path, flavour), file_points(path)) == []
+
+
+@pytest.mark.parametrize("flavour", FLAVOURS, ids=str)
+def test_the_library(library, flavour):
+    points = grid_points(library, "library", 2 * POINTS_PER_FUNCTION)
+    assert len(points) > 500
+    assert differences(library, library.build(flavour), points) == []
+
+
+@pytest.mark.parametrize(("batch", "flavour"), RANDOM_BUILDS, ids=str)
+def test_random_programs(tmp_path, batch, flavour):
+    module = random_module(range(batch * PROGRAMS_PER_BUILD, (batch + 1) * PROGRAMS_PER_BUILD))
+    subject = subject_of(checked_text(tmp_path, module.text), "ru" if batch % 2 else "en")
+    points = module.requests + grid_points(subject, batch, 2)
+    assert differences(subject, subject.build(flavour), points) == []
+
+
+def test_the_grid_is_large_and_reaches_every_kind_of_failure():
+    replies = [
+        json.loads(r) for path in FILES for r in file_subject(path).evaluate(file_points(path))
+    ]
+    assert sum(reply["ok"] for reply in replies) >= 2000
+    kinds = "TYPE APPLY BUILTIN_ARGS PRECONDITION PROPERTY MEASURE RECURSION_LIMIT"
+    assert {reply.get("code") for reply in replies} == {None} | {
+        f"FLANG_{k}" for k in kinds.split()
+    }
+
+
+@pytest.mark.parametrize(
+    ("sound", "faulty", "function"),
+    [(" * ", " / ", "Scale"), ("used up the step limit", "used up the steps", "Stairs")],
+)
+def test_a_planted_fault_is_caught(sound, faulty, function):
+    subject = file_subject(SERVED)
+    built = subject.build(QUICK)
+    source = built.directory / "served.c"
+    source.write_text(source.read_text("utf-8").replace(sound, faulty), "utf-8")
+    found = differences(subject, built, file_points(SERVED))
+    assert {json.loads(point)["fn"] for point, _, _ in found} == {function}
