@@ -1,0 +1,1 @@
+"""Build the native compiler from its flang source, check the fixed point, and package it."""

@@ -1,0 +1,3 @@
+from flang_bootstrap.main import main
+
+main()

@@ -1,0 +1,44 @@
+"""Build an executable from printed C, with the `cc` of the `ziglang` package.
+
+The flags and the relative file names keep the build machine out of the binary: it names no path,
+and runs on any CPU of its architecture.
+"""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+
+from flang_bootstrap.steps import run_program
+
+ZIG_CC = (str(files("ziglang") / "zig"), "cc")
+FLAGS = ("-std=c99", "-O2", "-g0", "-mcpu=baseline", "-pthread")
+
+
+@dataclass(frozen=True, slots=True)
+class Caches:
+    """Zig keeps its own start-up code in `shared`, and the objects that it compiles in `own`."""
+
+    shared: Path
+    own: Path
+
+
+def run_cc(words: list[str | Path], directory: Path, caches: Caches) -> None:
+    places = {"ZIG_GLOBAL_CACHE_DIR": str(caches.shared), "ZIG_LOCAL_CACHE_DIR": str(caches.own)}
+    run_program([*ZIG_CC, *FLAGS, *words], directory, os.environ | places)
+
+
+def build_executable(sources: Path, objects: Path, executable: Path, caches: Caches) -> None:
+    def compile_file(source: Path) -> str:
+        name = f"{source.stem}.o"
+        run_cc(["-c", source.name, "-o", objects / name], sources, caches)
+        return name
+
+    objects.mkdir()
+    # The largest go first, so that no core is left alone with one at the end.
+    by_size = sorted(sources.glob("*.c"), key=lambda file: file.stat().st_size, reverse=True)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        names = sorted(pool.map(compile_file, by_size))
+    run_cc([*names, "-lm", "-o", executable.name], objects, caches)
+    (objects / executable.name).replace(executable)

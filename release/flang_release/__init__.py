@@ -1,0 +1,1 @@
+"""Package the printed compiler: the tarball, its checksum and the Homebrew formula."""

@@ -1,0 +1,45 @@
+"""The native compiler for the tests, from one bootstrap per run."""
+
+import fcntl
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+pytest.register_assert_rewrite("support")
+
+
+@pytest.fixture(scope="session")
+def bootstrapped(tmp_path_factory):
+    """The directory where the bootstrap left build/, dist/ and its output, in `log`."""
+    base = tmp_path_factory.getbasetemp()
+    # Parallel workers each have a directory inside that of the run. The first to ask does the work.
+    directory = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "bootstrap"
+    directory.mkdir(exist_ok=True)
+    log, status = directory / "log", directory / "status"
+    with (directory / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not status.exists():
+            defaults = {"RELEASE_URL": "", "SOURCE_DATE_EPOCH": ""}
+            with log.open("wb") as output:
+                done = subprocess.run(
+                    [sys.executable, "-m", "flang_bootstrap"],
+                    cwd=directory,
+                    env=os.environ | defaults,
+                    stdout=output,
+                    stderr=output,
+                )
+            status.write_text(str(done.returncode))
+    if status.read_text() != "0":
+        pytest.fail(f"the bootstrap failed:\n{log.read_text()}", pytrace=False)
+    return directory
+
+
+@pytest.fixture(scope="session")
+def flang(request):
+    """The path of the native compiler. FLANG_UNDER_TEST names one that is already built."""
+    if given := os.environ.get("FLANG_UNDER_TEST"):
+        return request.config.invocation_params.dir / given
+    return Path(request.getfixturevalue("bootstrapped"), "build/flang")
