@@ -84,7 +84,7 @@ def read_expr(span: Span, target: Expr, field: FoundField, type_: Type) -> Expr:
     return projection
 
 
-def read_field(
+def field_read(
     setting: Setting, solver: Solver, span: Span, target: Expr, name: str, role: Role
 ) -> Expr:
     """A read that waits is a projection whose negative position counts to its demand."""

@@ -16,7 +16,7 @@ from flang.check.demands import (
     demand_text,
     faulty_form,
     may_be_absent,
-    read_field,
+    field_read,
 )
 from flang.check.fields import (
     absent_fields,
@@ -194,7 +194,7 @@ def infer_field(
     setting: Setting, solver: Solver, syntax: tree.FieldSyntax, role: Role = ANYWHERE
 ) -> Expr:
     target = infer(setting, solver, syntax.target)
-    return read_field(setting, solver, syntax.span, target, syntax.name, role)
+    return field_read(setting, solver, syntax.span, target, syntax.name, role)
 
 
 def infer_list(setting: Setting, solver: Solver, syntax: tree.ListSyntax) -> Expr:
@@ -425,6 +425,13 @@ def infer_operator(
             role = operand_role(form.is_builtin, name, position)
             operands.append(check(setting, solver, operand, wanted, role))
         return Primitive(span, substitute(form.outcome, types), operator, operands)
+    return infer_inspection(setting, solver, span, operator, written)
+
+
+def infer_inspection(
+    setting: Setting, solver: Solver, span: Span, operator: Operator, written: list[Syntax]
+) -> Expr:
+    """The forms whose demands depend on the type of their first operand."""
     first = infer(setting, solver, written[0])
     if operator is Operator.EQUAL or operator is Operator.UNEQUAL:
         second = check_compared(setting, solver, written[0], first, written[1])
