@@ -44,7 +44,7 @@ SANITIZED = Flavour(
     "sanitized",
     (
         "gcc", "-O0", "-g", "-fsanitize=address,undefined,float-cast-overflow",
-        "-fno-sanitize-recover=all", "-DFL_NO_FREE_LISTS", "-DFL_CHECK_LEAKS",
+        "-fno-sanitize-recover=all", "-DFL_CHECK_HEAP",
     ),
 )  # fmt: skip
 FLAVOURS = [QUICK, pytest.param(SANITIZED, marks=pytest.mark.slow)]

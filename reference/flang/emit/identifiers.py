@@ -4,7 +4,40 @@ import re
 from functools import cache
 
 MAX_IDENTIFIER = 100
-LATIN = "a,b,v,g,d,e,zh,z,i,y,k,l,m,n,o,p,r,s,t,u,f,h,c,ch,sh,sch,,y,,e,yu,ya".split(",")
+LATIN = [
+    "a",
+    "b",
+    "v",
+    "g",
+    "d",
+    "e",
+    "zh",
+    "z",
+    "i",
+    "y",
+    "k",
+    "l",
+    "m",
+    "n",
+    "o",
+    "p",
+    "r",
+    "s",
+    "t",
+    "u",
+    "f",
+    "h",
+    "c",
+    "ch",
+    "sh",
+    "sch",
+    "",
+    "y",
+    "",
+    "e",
+    "yu",
+    "ya",
+]
 SMALL_A, CAPITAL_A = 0x430, 0x410  # Of the Russian alphabet, which runs on without ё.
 WORD = re.compile("[A-Za-z0-9]+")
 

@@ -11,7 +11,6 @@ from flang.lower.builder import (
     test_term,
     text_term,
 )
-from flang.lower.specialiser import type_shape
 from flang.lower.lowered import HasCase, Immediate, Invoke, Part, Term, Use
 from flang.lower.shapes import (
     ABSENT_CASE,
@@ -21,6 +20,7 @@ from flang.lower.shapes import (
     Sort,
     is_ranged,
 )
+from flang.lower.specialiser import type_shape
 
 
 def has_range(world: World, declared: int) -> bool:

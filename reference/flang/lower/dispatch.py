@@ -11,8 +11,8 @@ from flang.check.typed import (
     Selection,
     VariantPattern,
 )
-from flang.lower.specialiser import Closure, shape_type
 from flang.lower.shapes import Shape
+from flang.lower.specialiser import Closure, shape_type
 from flang.problem import NO_SPAN
 from flang.syntax.tree import Binder
 

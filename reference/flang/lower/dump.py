@@ -4,7 +4,6 @@ from flang.check.dump import dump_function
 from flang.check.typed import Constructor, Definition, Member, Origin, Program
 from flang.library.json import quote
 from flang.library.numbers import exact_number_text
-from flang.lower.specialiser import shape_type
 from flang.lower.lowered import (
     NO_LOCAL,
     Again,
@@ -37,6 +36,7 @@ from flang.lower.lowered import (
 from flang.lower.routines import Lowered
 from flang.lower.shapes import Shape
 from flang.lower.special import Special
+from flang.lower.specialiser import shape_type
 from flang.problem import NO_SPAN
 from flang.syntax.tree import Scalar
 

@@ -6,8 +6,8 @@ They are the roots of specialisation. Each type parameter of theirs is data.
 from dataclasses import dataclass
 
 from flang.check.tags import Taken, outside_tags
-from flang.lower.specialiser import Purpose, Specialiser, closure_case, parameter_places, want
 from flang.lower.shapes import DATA_SHAPE, Place, Sort, inner_shapes, shape_of, shapes_of
+from flang.lower.specialiser import Purpose, Specialiser, closure_case, parameter_places, want
 
 
 @dataclass(slots=True)

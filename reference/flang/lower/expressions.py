@@ -35,11 +35,11 @@ from flang.lower.builder import (
     as_local,
     as_operand,
     as_pure,
+    branch_value,
     constant_if_known,
     insist,
     make,
     new_constant,
-    branch_value,
     operate,
     read_field,
     swap_block,
@@ -50,7 +50,6 @@ from flang.lower.builder import (
     write_branch,
 )
 from flang.lower.checks import check_range, guard_call, has_range, invoke
-from flang.lower.specialiser import expr_shape, type_shape
 from flang.lower.lowered import NO_LOCAL, Again, Immediate, Leave, Make, Term, Use, Way, Yield
 from flang.lower.patterns import bind, bind_pattern, patterns_test
 from flang.lower.primitives import (
@@ -70,6 +69,7 @@ from flang.lower.shapes import (
     is_ranged,
     is_scalar,
 )
+from flang.lower.specialiser import expr_shape, type_shape
 from flang.lower.tail_cycles import NO_CYCLE, is_tail_call
 from flang.syntax.tree import Operator, Walk
 

@@ -8,6 +8,7 @@ from flang.lower.builder import (
     as_atom,
     as_local,
     assign,
+    branch_value,
     insist,
     make,
     new_local,
@@ -17,7 +18,6 @@ from flang.lower.builder import (
     text_term,
     truth,
     write,
-    branch_value,
 )
 from flang.lower.lowered import (
     Constant,

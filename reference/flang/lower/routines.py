@@ -21,13 +21,13 @@ from flang.lower.builder import (
 )
 from flang.lower.checks import enter_function
 from flang.lower.expressions import checked_result, lower_exit, lower_test, lower_value, twin_term
-from flang.lower.specialiser import type_shape
 from flang.lower.last_uses import mark_last_uses
 from flang.lower.lowered import NO_LOCAL, Invoke, Leave, Make, Part, Routine, Term, Use, Way
 from flang.lower.operations import load_operations
 from flang.lower.primitives import has_case
 from flang.lower.shapes import Shape
 from flang.lower.special import Special
+from flang.lower.specialiser import type_shape
 from flang.lower.tail_cycles import NO_CYCLE, find_tail_cycles, frame_shape
 
 

@@ -175,7 +175,9 @@ def compound_shape(shapes: Shapes, leader: int, parts: list[int]) -> int:
         return enter_shape(shapes, leader, parts, len(shapes.known))
     plain = compound_shape(shapes, leader, plain_parts)
     # The fields of the plain shape may have led to this one.
-    return shapes.numbers[key] if key in shapes.numbers else enter_shape(shapes, leader, parts, plain)
+    return (
+        shapes.numbers[key] if key in shapes.numbers else enter_shape(shapes, leader, parts, plain)
+    )
 
 
 def enter_shape(shapes: Shapes, leader: int, parts: list[int], plain: int) -> int:

@@ -39,6 +39,14 @@ from flang.limits import MAX_SPECIALISATIONS
 from flang.lower.budget import too_many_specialisations
 from flang.lower.dispatch import NO_SITE, dispatcher
 from flang.lower.entries import Entry, admit_function_values, choose_entries, plan_entries
+from flang.lower.shapes import (
+    NULL_SHAPE,
+    NUMBER_SHAPE,
+    Shape,
+    compound_shape,
+    shape_of,
+    shapes_of,
+)
 from flang.lower.specialiser import (
     Closure,
     Purpose,
@@ -49,14 +57,6 @@ from flang.lower.specialiser import (
     shape_type,
     start_specialiser,
     want,
-)
-from flang.lower.shapes import (
-    NULL_SHAPE,
-    NUMBER_SHAPE,
-    Shape,
-    compound_shape,
-    shape_of,
-    shapes_of,
 )
 from flang.problem import RefusalError
 

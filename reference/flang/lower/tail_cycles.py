@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from flang.check.typed import Binding, Call, Choice, Expr, Function, Selection
 from flang.check.types import ERROR
 from flang.library.graphs import components
-from flang.lower.specialiser import type_shape
 from flang.lower.shapes import Case, Place, Shape, Sort, is_ranged
+from flang.lower.specialiser import type_shape
 
 NO_CYCLE = -1
 

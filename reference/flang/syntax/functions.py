@@ -2,6 +2,7 @@
 
 from flang.limits import MAX_FUNCTION_NODES, MAX_PARAMETERS, MAX_TREE_DEPTH
 from flang.messages import Message, say
+from flang.problem import NO_SPAN
 from flang.syntax.bulk import TOO_DEEP, computed_parts, count_nodes
 from flang.syntax.cursor import (
     Parser,
@@ -48,7 +49,6 @@ from flang.syntax.tree import (
     Syntax,
 )
 from flang.syntax.types import parse_type, parse_type_parameters
-from flang.problem import NO_SPAN
 
 NO_BODY = LiteralSyntax(NO_SPAN, None)
 

@@ -25,7 +25,7 @@ typedef struct fl_items {
     size_t size;
     void (*dup)(const void *items, size_t count); /* Both are NULL when nothing is counted. */
     void (*drop)(fl_context *cx, void *items, size_t count);
-    fl_bool may_hold_own_list; /* If so, a shared buffer is never written, or it could hold itself. */
+    fl_bool may_hold_own_list; /* Then a shared buffer is never written: it could hold itself. */
 } fl_items;
 
 /* The head of a list's or a string's storage. The items follow it. */
@@ -128,5 +128,37 @@ typedef struct fl_program {
     const fl_taken *taken;
     const fl_function *plan_start, *plan_step;
 } fl_program;
+
+/* For a host program. A context serves one thread at a time; NULL means no memory. */
+fl_context *fl_open(const fl_program *program);
+void fl_close(fl_context *cx);
+
+/* 0 lifts a limit. */
+void fl_set_limits(fl_context *cx, uint64_t max_steps, uint64_t max_depth);
+
+/* How many bytes of the caller's stack a call may use: 256 KiB unless set. */
+void fl_set_stack_budget(fl_context *cx, size_t bytes);
+
+/* Check and copy the arguments, and call. The outcome stays valid until the next call ends. */
+fl_bool fl_call(fl_context *cx, const fl_function *function, const void *const *arguments,
+                void *outcome);
+
+/* After a call that gave 0. Both stay valid until the next call. */
+const char *fl_failure_code(const fl_context *cx);
+const char *fl_failure_message(const fl_context *cx);
+
+/* An argument that reads the host's own UTF-8. */
+fl_text fl_string(const char *terminated);
+
+/* A list argument holds a copy of the items' bytes. Its buffer is NULL if there is no memory. */
+fl_list fl_make_list(const void *items, size_t count, size_t item_size);
+void fl_free_list(fl_list list);
+
+static inline void *fl_list_items(fl_list list, size_t item_size) {
+    return (char *)list.buffer + sizeof(fl_buffer) + list.start * item_size;
+}
+
+/* The items of a list, as an array of T. */
+#define FL_ITEMS(T, list) ((T *)fl_list_items(list, sizeof(T)))
 
 #endif

@@ -2,9 +2,9 @@
 
 from flang.check.show import show_type
 from flang.emit.c.literals import c_string, static_text
-from flang.emit.c.statements import function_comment
 from flang.emit.c.pieces import Piece, data_piece, function_piece, function_text, local_piece, need
 from flang.emit.c.printer import Printer, entry_module, member_names
+from flang.emit.c.statements import function_comment
 from flang.emit.c.terms import routine_call
 from flang.emit.c.types import case_positions
 from flang.emit.c.values import (
@@ -141,7 +141,8 @@ def program_symbol(printer: Printer) -> str:
 
 def program_piece(printer: Printer) -> Piece:
     options, outside = printer.options, printer.outside
-    areas = ["run", "driver" if options.has_driver else "", "io" if outside.plan else ""]
+    areas = ["run", "io"] if outside.plan else ["run"]
+    areas = ["run", "io", "driver"] if options.has_driver else areas
     messages = [
         f"{{{c_string(each.key)}, {c_string(each.code)}, {c_string(each.template)}}}"
         for each in load_catalogue(options.language).values()

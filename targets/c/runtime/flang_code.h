@@ -1,0 +1,367 @@
+/* What generated code calls. The fast paths are here, and the rest is in the runtime's files.
+ *
+ * A function consumes the values that it grows or stores, and borrows the others. */
+#ifndef FLANG_CODE_H
+#define FLANG_CODE_H
+
+#include <string.h>
+
+#include "flang_runtime.h"
+
+#ifdef __FAST_MATH__
+#error "flang needs IEEE arithmetic: build without -ffast-math"
+#endif
+
+/* Every operation rounds once. Each compiler warns about the other's pragma. */
+#if defined(__clang__) || !defined(__GNUC__)
+#pragma STDC FP_CONTRACT OFF
+#else
+#pragma GCC optimize("fp-contract=off")
+#endif
+
+#ifdef __GNUC__
+#define FL_UNUSED __attribute__((unused))
+#define FL_NO_RETURN __attribute__((noreturn, cold))
+#define FL_LIKELY(test) __builtin_expect(!!(test), 1)
+#pragma GCC diagnostic ignored "-Woverlength-strings"
+#if defined(__clang__) || __GNUC__ >= 12
+#pragma GCC diagnostic ignored "-Winfinite-recursion" /* The limits end it. */
+#endif
+#else
+#define FL_UNUSED
+#define FL_NO_RETURN
+#define FL_LIKELY(test) (test)
+#endif
+
+/* GCC follows paths that a static value's count of 0, or its tag, rules out. */
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic ignored "-Warray-bounds"
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#pragma GCC diagnostic ignored "-Wstringop-overflow"
+#endif
+
+#define FL_SMALL_BYTES 512 /* Up to here, blocks come from free lists by the word. */
+#define FL_MAX_WHOLE 9007199254740991.0
+
+typedef uint64_t fl_depth;
+typedef void fl_freer(fl_context *cx, fl_cell *cell);
+
+struct fl_context {
+    void *free_lists[FL_SMALL_BYTES / 8 + 1];
+    uint64_t steps_left;
+    fl_depth deepest;
+    uintptr_t stack_limit;
+    fl_bool in_clause;
+};
+
+/* Failure and limits */
+
+FL_NO_RETURN void fl_fail(fl_context *cx, const char *key, size_t count, const fl_text *holes);
+FL_NO_RETURN void fl_fail_limit(fl_context *cx, fl_bool is_steps, fl_depth depth, fl_text name);
+FL_NO_RETURN void fl_fail_position(fl_context *cx, fl_bool is_list, double position, double length);
+
+static inline void fl_count_step(fl_context *cx, fl_depth depth, fl_text name) {
+    if (!FL_LIKELY(cx->steps_left--)) fl_fail_limit(cx, 1, depth, name);
+}
+
+static inline void fl_check_depth(fl_context *cx, fl_depth depth, fl_text name) {
+    if (!FL_LIKELY(depth <= cx->deepest)) fl_fail_limit(cx, 0, depth, name);
+}
+
+static inline uintptr_t fl_stack_address(void) {
+#ifdef __GNUC__
+    return (uintptr_t)__builtin_frame_address(0);
+#else
+    char here;
+    return (uintptr_t)&here;
+#endif
+}
+
+static inline void fl_check_stack(fl_context *cx) {
+    if (!FL_LIKELY(fl_stack_address() > cx->stack_limit)) fl_fail(cx, "host-stack", 0, NULL);
+}
+
+/* Cells */
+
+void *fl_allocate_slowly(fl_context *cx, size_t size);
+void fl_free_slowly(fl_context *cx, void *block, size_t size);
+void fl_run_freer(fl_context *cx, fl_cell *cell, fl_freer *freer);
+
+#ifdef FL_CHECK_HEAP /* Every block then comes from malloc, where a sanitizer can see it. */
+#define FL_IS_SMALL(size) 0
+#else
+#define FL_IS_SMALL(size) ((size) <= FL_SMALL_BYTES)
+#endif
+
+static inline void *fl_allocate(fl_context *cx, size_t size) {
+    void *block = FL_IS_SMALL(size) ? cx->free_lists[(size + 7) / 8] : NULL;
+    if (!FL_LIKELY(block)) return fl_allocate_slowly(cx, size);
+    memcpy(&cx->free_lists[(size + 7) / 8], block, sizeof block);
+    return block;
+}
+
+static inline void fl_cell_free(fl_context *cx, void *block, size_t size) {
+    if (FL_IS_SMALL(size)) {
+        memcpy(block, &cx->free_lists[(size + 7) / 8], sizeof block);
+        cx->free_lists[(size + 7) / 8] = block;
+    } else {
+        fl_free_slowly(cx, block, size);
+    }
+}
+
+static inline fl_cell *fl_box(fl_context *cx, const void *filled, size_t size) {
+    return memcpy(fl_allocate(cx, size), filled, size);
+}
+
+static inline fl_cell *fl_cell_dup(fl_cell *cell) {
+    if (cell->count) cell->count++;
+    return cell;
+}
+
+static inline fl_bool fl_cell_is_unique(const fl_cell *cell) { return cell->count == 1; }
+
+static inline void fl_cell_unshare(fl_cell *cell) {
+    if (cell->count) cell->count--;
+}
+
+static inline void fl_cell_drop(fl_context *cx, fl_cell *cell, fl_freer *freer) {
+    if (cell->count > 1) cell->count--;
+    else if (cell->count) fl_run_freer(cx, cell, freer);
+}
+
+static inline fl_bool fl_same(fl_tag left, fl_tag right) { return left == right; }
+
+/* Numbers */
+
+double fl_modulo_slowly(double left, double right);
+fl_text fl_number_text(fl_context *cx, double number);
+
+static inline fl_bool fl_number_equal(double left, double right) {
+    uint64_t left_bits, right_bits;
+    memcpy(&left_bits, &left, sizeof left);
+    memcpy(&right_bits, &right, sizeof right);
+    return left_bits == right_bits || (left != left && right != right);
+}
+
+#ifdef __clang__
+__attribute__((no_sanitize("float-divide-by-zero")))
+#endif
+static inline double fl_divide(double left, double right) { return left / right; }
+
+static inline double fl_modulo(double left, double right) {
+    if (FL_LIKELY(left > 0 && left <= FL_MAX_WHOLE && right >= 1 && right <= FL_MAX_WHOLE)) {
+        int64_t whole = (int64_t)left, divisor = (int64_t)right;
+        if (FL_LIKELY((double)whole == left && (double)divisor == right)) {
+            return (double)(int64_t)((uint64_t)whole % (uint64_t)divisor);
+        }
+    }
+    return fl_modulo_slowly(left, right);
+}
+
+static inline fl_bool fl_is_integer(double number) {
+    return number >= -FL_MAX_WHOLE && number <= FL_MAX_WHOLE && (double)(int64_t)number == number;
+}
+
+static inline fl_bool fl_is_nat(double number) { return number >= 0 && fl_is_integer(number); }
+static inline fl_bool fl_is_weight(double number) { return number >= 0; }
+
+static inline fl_bool fl_is_whole(double number) {
+    fl_bool is_huge = number > FL_MAX_WHOLE || number < -FL_MAX_WHOLE;
+    return is_huge ? number - number == 0 : fl_is_integer(number);
+}
+
+static inline fl_bool fl_is_position(double position, uint32_t length) {
+    return position >= 1 && position <= length && (double)(int64_t)position == position;
+}
+
+/* Lists */
+
+extern const fl_buffer fl_no_items;
+extern const fl_items fl_number_items, fl_text_items, fl_bool_items, fl_tag_items, fl_data_items;
+
+#define FL_STATIC_BUFFER(n) {0, n, 0, n, NULL}
+#define FL_STATIC_LIST(holder, n) {(fl_buffer *)&holder, 0, n}
+#define FL_CONSTANT_LIST(holder, n) ((fl_list)FL_STATIC_LIST(holder, n))
+#define FL_STATIC_EMPTY_LIST FL_STATIC_LIST(fl_no_items, 0)
+#define FL_EMPTY_LIST FL_CONSTANT_LIST(fl_no_items, 0)
+
+#define FL_APPEND(cx, T, items, list, item) fl_list_append(cx, items, sizeof(T), list, (T[]){item})
+#define FL_PREPEND(cx, T, items, list, item) fl_list_prepend(cx, items, sizeof(T), list, (T[]){item})
+#define FL_PUSH(T, list, item) fl_list_push(sizeof(T), list, (T[]){item})
+
+#define FL_DEFINE_ITEMS_FUNCTIONS(name, T, dup_one, drop_one)                     \
+    static void name##_dup(const void *items, size_t count) {                     \
+        for (size_t i = 0; i < count; i++) dup_one(((T const *)items)[i]);        \
+    }                                                                             \
+    static void name##_drop(fl_context *cx, void *items, size_t count) {          \
+        for (size_t i = 0; i < count; i++) drop_one(cx, ((T *)items)[i]);         \
+    }
+
+void fl_buffer_free(fl_context *cx, fl_buffer *buffer);
+fl_list fl_list_room(fl_context *cx, const fl_items *items, size_t capacity);
+fl_list fl_list_of(fl_context *cx, const fl_items *items, size_t count, const void *values);
+/* The same items, in a buffer where this many more may be written before and after them. */
+fl_list fl_list_widen(fl_context *cx, const fl_items *items, fl_list list, size_t before,
+                      size_t after);
+
+static inline void fl_buffer_drop(fl_context *cx, fl_buffer *buffer) {
+    if (buffer->count > 1) buffer->count--;
+    else if (buffer->count) fl_buffer_free(cx, buffer);
+}
+
+static inline fl_list fl_list_dup(fl_list list) {
+    if (list.buffer->count) list.buffer->count++;
+    return list;
+}
+
+static inline void fl_list_drop(fl_context *cx, fl_list list) { fl_buffer_drop(cx, list.buffer); }
+
+static inline fl_list fl_list_push(size_t size, fl_list list, const void *item) {
+    memcpy((char *)fl_list_items(list, size) + list.length * size, item, size);
+    list.buffer->last++;
+    list.length++;
+    return list;
+}
+
+static inline fl_list fl_list_append(fl_context *cx, const fl_items *items, size_t size,
+                                     fl_list list, const void *item) {
+    const fl_buffer *buffer = list.buffer;
+    uint32_t end = list.start + list.length;
+    if (!FL_LIKELY(buffer->count == 1 && end == buffer->last && end < buffer->capacity)) {
+        list = fl_list_widen(cx, items, list, 0, 1);
+    }
+    return fl_list_push(size, list, item);
+}
+
+static inline fl_list fl_list_prepend(fl_context *cx, const fl_items *items, size_t size,
+                                      fl_list list, const void *item) {
+    if (!FL_LIKELY(list.buffer->count == 1 && list.start == list.buffer->first && list.start)) {
+        list = fl_list_widen(cx, items, list, 1, 0);
+    }
+    list.buffer->first = --list.start;
+    list.length++;
+    memcpy(fl_list_items(list, size), item, size);
+    return list;
+}
+
+static inline fl_list fl_list_rest(fl_list list) {
+    return (fl_list){list.buffer, list.start + 1, list.length - 1};
+}
+
+static inline fl_list fl_list_with_head(fl_context *cx, fl_list list) {
+    if (!FL_LIKELY(list.length)) fl_fail(cx, "head-empty", 0, NULL);
+    return list;
+}
+
+static inline fl_list fl_list_tail(fl_context *cx, fl_list list) {
+    if (!FL_LIKELY(list.length)) fl_fail(cx, "tail-empty", 0, NULL);
+    return fl_list_rest(list);
+}
+
+static inline size_t fl_list_index(fl_context *cx, double position, fl_list list) {
+    if (!FL_LIKELY(fl_is_position(position, list.length))) {
+        fl_fail_position(cx, 1, position, list.length);
+    }
+    return (size_t)(int64_t)position - 1;
+}
+
+/* Strings */
+
+#define FL_STATIC_TEXT(literal, length) {literal, NULL, sizeof(literal) - 1, length}
+#define FL_WIDE(literal, length) ((fl_text)FL_STATIC_TEXT(literal, length))
+#define FL_TEXT(literal) FL_WIDE(literal, sizeof(literal) - 1)
+
+size_t fl_text_seek(fl_context *cx, const fl_text *text, size_t index);
+FL_NO_RETURN void fl_fail_substring(fl_context *cx, double first, double last, double length);
+fl_bool fl_text_contains(fl_text text, fl_text sought);
+fl_text fl_text_concat(fl_context *cx, fl_text left, fl_text right);
+fl_text fl_text_join(fl_context *cx, fl_list parts, fl_text separator);
+fl_text fl_text_join_parts(fl_context *cx, size_t count, const fl_text *parts);
+fl_list fl_text_split(fl_context *cx, fl_text text, fl_text separator);
+fl_list fl_text_decompose(fl_context *cx, fl_text text);
+fl_text fl_text_from_code(fl_context *cx, double code);
+fl_text fl_text_hash256(fl_context *cx, fl_text text);
+double fl_text_to_number(fl_context *cx, fl_text text);
+fl_bool fl_text_is_number(fl_context *cx, fl_text text);
+fl_text fl_text_number_refusal(fl_context *cx, fl_text text);
+
+static inline fl_text fl_text_dup(fl_text text) {
+    if (text.owner) text.owner->count++;
+    return text;
+}
+
+static inline void fl_text_drop(fl_context *cx, fl_text text) {
+    if (text.owner && !--text.owner->count) fl_buffer_free(cx, text.owner);
+}
+
+static inline fl_bool fl_text_equal(fl_text left, fl_text right) {
+    return left.size == right.size && !memcmp(left.bytes, right.bytes, right.size);
+}
+
+static inline fl_bool fl_text_begins_with(fl_text text, fl_text start) {
+    return text.size >= start.size && !memcmp(text.bytes, start.bytes, start.size);
+}
+
+static inline uint32_t fl_character_size(const char *bytes) {
+    unsigned char lead = (unsigned char)*bytes;
+    return FL_LIKELY(lead < 0x80) ? 1 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+}
+
+static inline uint32_t fl_character_code(const char *bytes) {
+    uint32_t size = fl_character_size(bytes), code = (unsigned char)*bytes;
+    if (size > 1) code &= 0x7Fu >> size;
+    for (uint32_t i = 1; i < size; i++) code = code << 6 | (bytes[i] & 0x3F);
+    return code;
+}
+
+static inline fl_text fl_text_front(fl_text text) {
+    return (fl_text){text.bytes, text.owner, fl_character_size(text.bytes), 1};
+}
+
+static inline fl_text fl_text_rest(fl_text text) {
+    uint32_t size = fl_character_size(text.bytes);
+    return (fl_text){text.bytes + size, text.owner, text.size - size, text.length - 1};
+}
+
+/* The byte at which the character `index`, from 0, starts. */
+static inline size_t fl_text_offset(fl_context *cx, fl_text text, size_t index) {
+    if (FL_LIKELY(text.size == text.length) || !index) return index;
+    return index == text.length ? text.size : fl_text_seek(cx, &text, index);
+}
+
+static inline fl_text fl_text_char(fl_context *cx, double position, fl_text text) {
+    if (!FL_LIKELY(fl_is_position(position, text.length))) {
+        fl_fail_position(cx, 0, position, text.length);
+    }
+    text.bytes += fl_text_offset(cx, text, (size_t)(int64_t)position - 1);
+    return fl_text_front(text);
+}
+
+static inline fl_text fl_text_substring(fl_context *cx, fl_text text, double first, double last) {
+    if (!FL_LIKELY(first >= 1 && last >= first - 1 && last <= text.length &&
+                   (double)(int64_t)first == first && (double)(int64_t)last == last)) {
+        fl_fail_substring(cx, first, last, text.length);
+    }
+    size_t start = (size_t)(int64_t)first - 1, end = (size_t)(int64_t)last;
+    size_t from = fl_text_offset(cx, text, start), to = fl_text_offset(cx, text, end);
+    return (fl_text){text.bytes + from, text.owner, (uint32_t)(to - from), (uint32_t)(end - start)};
+}
+
+static inline double fl_text_code(fl_context *cx, fl_text text) {
+    if (!FL_LIKELY(text.size)) fl_fail(cx, "code-of-empty", 0, NULL);
+    return fl_character_code(text.bytes);
+}
+
+/* Data */
+
+fl_data fl_data_dup(fl_data data);
+void fl_data_drop(fl_context *cx, fl_data data);
+fl_bool fl_data_is_null(fl_data data);
+fl_bool fl_data_equal(fl_context *cx, fl_data left, fl_data right);
+fl_text fl_data_text(fl_context *cx, fl_data data);
+fl_data fl_enclose(fl_context *cx, const fl_type *type, const void *value);
+fl_bool fl_outside_equal(fl_context *cx, const fl_type *type, const void *left, const void *right);
+
+#include "flang_twins.h"
+
+#endif

@@ -1,0 +1,111 @@
+/* The heap of a context: free lists for small blocks, spares for larger ones, and bounded freeing. */
+#include "flang_inside.h"
+
+#include <stdio.h>
+
+#define CHUNK_BYTES 65536
+#define LARGEST_SPARE ((size_t)2 * FL_SMALL_BYTES << (FL_SPARE_SIZES - 1))
+#define MAX_FREE_DEPTH 64 /* Below this, cells wait in a list, so that freeing needs no stack. */
+
+static size_t spare_index(size_t size) {
+    size_t index = 0;
+    while ((size_t)2 * FL_SMALL_BYTES << index < size) index++;
+    return index;
+}
+
+static fl_bool is_kept(size_t size) { return FL_IS_SMALL(8) && size <= LARGEST_SPARE; }
+
+/* How many bytes a request for `size` really gets. */
+size_t fl_block_size(size_t size) {
+    if (FL_IS_SMALL(size)) return (size + 7) / 8 * 8;
+    return is_kept(size) ? (size_t)2 * FL_SMALL_BYTES << spare_index(size) : size;
+}
+
+static void *new_block(fl_context *cx, size_t size) {
+    fl_state *state = fl_state_of(cx);
+    fl_block *block = malloc(sizeof *block + size);
+    if (!block) fl_fail(cx, "out-of-memory", 0, NULL);
+    *block = (fl_block){&state->blocks, state->blocks.next};
+    block->next->previous = state->blocks.next = block;
+    state->live_blocks++;
+    return block + 1;
+}
+
+void *fl_allocate_slowly(fl_context *cx, size_t size) {
+    fl_state *state = fl_state_of(cx);
+    size = fl_block_size(size);
+    if (FL_IS_SMALL(size)) {
+        if (state->fresh_size < size) {
+            state->fresh = new_block(cx, CHUNK_BYTES);
+            state->fresh_size = CHUNK_BYTES;
+        }
+        state->fresh_size -= size;
+        return (state->fresh += size) - size;
+    }
+    void *spare = is_kept(size) ? state->spares[spare_index(size)] : NULL;
+    if (!spare) return new_block(cx, size);
+    memcpy(&state->spares[spare_index(size)], spare, sizeof spare);
+    return spare;
+}
+
+void fl_free_slowly(fl_context *cx, void *memory, size_t size) {
+    fl_state *state = fl_state_of(cx);
+    if (is_kept(size)) {
+        memcpy(memory, &state->spares[spare_index(size)], sizeof memory);
+        state->spares[spare_index(size)] = memory;
+        return;
+    }
+    fl_block *block = (fl_block *)memory - 1;
+    block->previous->next = block->next;
+    block->next->previous = block->previous;
+    state->live_blocks--;
+    free(block);
+}
+
+static void put_off(fl_state *state, fl_cell *cell, fl_freer *freer) {
+    if (state->pending_count == state->pending_capacity) {
+        size_t capacity = 2 * state->pending_capacity + 64;
+        fl_pending *pending = realloc(state->pending, capacity * sizeof *pending);
+        if (!pending) fl_fail(&state->cx, "out-of-memory", 0, NULL);
+        state->pending = pending;
+        state->pending_capacity = capacity;
+    }
+    state->pending[state->pending_count++] = (fl_pending){cell, freer};
+}
+
+void fl_run_freer(fl_context *cx, fl_cell *cell, fl_freer *freer) {
+    fl_state *state = fl_state_of(cx);
+    if (state->free_depth == MAX_FREE_DEPTH) {
+        put_off(state, cell, freer);
+        return;
+    }
+    state->free_depth++;
+    freer(cx, cell);
+    while (state->pending_count && state->free_depth == 1) {
+        fl_pending next = state->pending[--state->pending_count];
+        next.freer(cx, next.cell);
+    }
+    state->free_depth--;
+}
+
+void fl_clear_heap(fl_context *cx) {
+    fl_state *state = fl_state_of(cx);
+    for (fl_block *block = state->blocks.next, *next; block != &state->blocks; block = next) {
+        next = block->next;
+        free(block);
+    }
+    state->blocks = (fl_block){&state->blocks, &state->blocks};
+    for (size_t i = 0; i <= FL_SMALL_BYTES / 8; i++) cx->free_lists[i] = NULL;
+    for (size_t i = 0; i < FL_SPARE_SIZES; i++) state->spares[i] = NULL;
+    for (size_t i = 0; i < FL_CURSORS; i++) state->cursors[i] = (fl_cursor){{NULL, NULL, 0, 0}, 0, 0};
+    state->fresh_size = state->live_blocks = state->pending_count = state->free_depth = 0;
+    state->outcome = FL_EMPTY_LIST;
+}
+
+/* With FL_CHECK_HEAP, stop if anything is still allocated. */
+void fl_check_heap(fl_context *cx) {
+    if (!FL_IS_SMALL(8) && fl_state_of(cx)->live_blocks) {
+        fprintf(stderr, "FL_CHECK_HEAP: %lu live\n", (unsigned long)fl_state_of(cx)->live_blocks);
+        abort();
+    }
+}

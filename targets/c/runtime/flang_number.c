@@ -1,0 +1,155 @@
+/* Numbers to and from text. The C library only ever sees digits and an exponent, since its decimal
+ * point follows the locale. */
+#include "flang_inside.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#define MAX_EXPONENT 99999999999LL /* Far past any number of digits. */
+
+/* The value 0.digits × 10^point. */
+typedef struct decimal {
+    char digits[32];
+    int count, point;
+} decimal;
+
+double fl_modulo_slowly(double left, double right) { return fmod(left, right); }
+
+static double decimal_value(const decimal *number) {
+    char text[48];
+    snprintf(text, sizeof text, "%.*se%d", number->count, number->digits, number->point - number->count);
+    return strtod(text, NULL);
+}
+
+static decimal rounded(double number, int count) {
+    char text[48];
+    decimal result = {{0}, 0, 0};
+    const char *next = text;
+    snprintf(text, sizeof text, "%.*e", count - 1, number);
+    for (; *next != 'e'; next++) {
+        if (*next >= '0' && *next <= '9') result.digits[result.count++] = *next;
+    }
+    result.point = atoi(next + 1) + 1;
+    return result;
+}
+
+/* A normal number that has 15 digits or fewer shows them when rounded to 15. */
+static decimal shortest(double number) {
+    decimal result;
+    for (int count = number < 2.3e-308 ? 1 : 15;; count++) {
+        result = rounded(number, count);
+        double value = decimal_value(&result);
+        if (value == number) break;
+        /* Above a power of two the gap is wider, so the next string up may still read back. */
+        if (value < number && result.digits[count - 1] != '9') {
+            result.digits[count - 1]++;
+            if (decimal_value(&result) == number) break;
+        }
+    }
+    while (result.digits[result.count - 1] == '0') result.digits[--result.count] = '\0';
+    return result;
+}
+
+static fl_text whole_text(fl_context *cx, int64_t number) {
+    char text[24], *start = text + sizeof text;
+    int64_t rest = number < 0 ? -number : number;
+    do *--start = (char)('0' + rest % 10);
+    while (rest /= 10);
+    if (number < 0) *--start = '-';
+    return fl_text_copy(cx, start, (size_t)(text + sizeof text - start));
+}
+
+fl_text fl_number_text(fl_context *cx, double number) {
+    static const char zeros[] = "000000000000000000000";
+    if (fl_is_integer(number)) return whole_text(cx, (int64_t)number);
+    if (isnan(number)) return FL_TEXT("NaN");
+    if (isinf(number)) return number < 0 ? FL_TEXT("-Infinity") : FL_TEXT("Infinity");
+    decimal d = shortest(fabs(number));
+    const char *sign = number < 0 ? "-" : "";
+    char text[96];
+    if (d.count <= d.point && d.point <= 21) {
+        sprintf(text, "%s%s%.*s", sign, d.digits, d.point - d.count, zeros);
+    } else if (0 < d.point && d.point <= 21) {
+        sprintf(text, "%s%.*s.%s", sign, d.point, d.digits, d.digits + d.point);
+    } else if (-6 < d.point && d.point <= 0) {
+        sprintf(text, "%s0.%.*s%s", sign, -d.point, zeros, d.digits);
+    } else {
+        sprintf(text, "%s%c%s%se%+d", sign, *d.digits, d.count > 1 ? "." : "", d.digits + 1, d.point - 1);
+    }
+    return fl_text_copy(cx, text, strlen(text));
+}
+
+static const char *after_digits(const char *next, const char *end) {
+    while (next < end && *next >= '0' && *next <= '9') next++;
+    return next;
+}
+
+static const char *after_sign(const char *next, const char *end) {
+    return next + (next < end && (*next == '+' || *next == '-'));
+}
+
+/* Whether the whole text fits the pattern of `to number`. The number may come out infinite. */
+fl_bool fl_read_number(fl_context *cx, fl_text text, double *number) {
+    const char *end = text.bytes + text.size, *whole = after_sign(text.bytes, end);
+    const char *point = after_digits(whole, end);
+    const char *fraction = point + (point < end && *point == '.'), *last = after_digits(fraction, end);
+    if (last == whole || (fraction != point && last == fraction)) return 0;
+    long long exponent = 0;
+    if (last != end) {
+        const char *digit = after_sign(last + 1, end);
+        if ((*last != 'e' && *last != 'E') || digit == end || after_digits(digit, end) != end) return 0;
+        for (; digit < end && exponent < MAX_EXPONENT; digit++) exponent = exponent * 10 + (*digit - '0');
+        if (last[1] == '-') exponent = -exponent;
+    }
+    if (point == end && point - whole <= 15) {
+        for (*number = 0; whole < point; whole++) *number = *number * 10 + (*whole - '0');
+    } else {
+        size_t before = (size_t)(point - whole), after = (size_t)(last - fraction);
+        size_t size = before + after + 24;
+        char *digits = fl_allocate(cx, size);
+        memcpy(digits, whole, before);
+        memcpy(digits + before, fraction, after);
+        snprintf(digits + before + after, 24, "e%lld", exponent - (long long)after);
+        *number = strtod(digits, NULL);
+        fl_cell_free(cx, digits, size);
+    }
+    if (*text.bytes == '-') *number = -*number;
+    return 1;
+}
+
+static fl_bool is_blank(uint32_t code) {
+    return (code >= 0x9 && code <= 0xD) || (code >= 0x2000 && code <= 0x200A) || code == 0x20 ||
+           code == 0xA0 || code == 0x1680 || code == 0x2028 || code == 0x2029 || code == 0x202F ||
+           code == 0x205F || code == 0x3000 || code == 0xFEFF;
+}
+
+static fl_text stripped(fl_text text) {
+    while (text.size && is_blank(fl_character_code(text.bytes))) text = fl_text_rest(text);
+    const char *end = text.bytes;
+    for (fl_text rest = text; rest.size; rest = fl_text_rest(rest)) {
+        if (!is_blank(fl_character_code(rest.bytes))) end = fl_text_rest(rest).bytes;
+    }
+    return fl_text_view(text.bytes, (size_t)(end - text.bytes));
+}
+
+double fl_text_to_number(fl_context *cx, fl_text text) {
+    double number;
+    fl_bool fits = fl_read_number(cx, stripped(text), &number);
+    if (fits && !isinf(number)) return number;
+    fl_text quoted = fl_quote(cx, text);
+    fl_fail(cx, fits ? "to-number-infinite" : "to-number-malformed", 1, &quoted);
+}
+
+fl_bool fl_text_is_number(fl_context *cx, fl_text text) {
+    double number;
+    return fl_read_number(cx, stripped(text), &number) && !isinf(number);
+}
+
+fl_text fl_text_number_refusal(fl_context *cx, fl_text text) {
+    double number;
+    fl_bool fits = fl_read_number(cx, stripped(text), &number);
+    fl_text quoted = fl_quote(cx, text);
+    fl_text message = fl_render(cx, fits ? "refusal-infinite" : "refusal-malformed", 1, &quoted);
+    fl_text_drop(cx, quoted);
+    return message;
+}

@@ -1,0 +1,73 @@
+/* What the driver and the host need of the system: a large stack, and the standard streams. */
+#include "flang_inside.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <unistd.h>
+
+/* Only address space: a page costs nothing until the recursion reaches it. */
+#define LARGEST_STACK ((size_t)(sizeof(void *) > 4 ? 1024 : 256) << 20)
+#define SMALLEST_STACK ((size_t)1 << 20)
+
+typedef struct job {
+    fl_context *cx;
+    int (*run)(fl_context *cx, char **words);
+    char **words;
+    int status;
+} job;
+
+static void *run_job(void *data) {
+    job *work = data;
+    work->status = work->run(work->cx, work->words);
+    return NULL;
+}
+
+/* The budget leaves room for one large frame past the last test of the stack. */
+static fl_bool run_on_stack(job *work, size_t size) {
+    pthread_attr_t attributes;
+    pthread_t thread;
+    if (pthread_attr_init(&attributes)) return 0;
+    fl_set_stack_budget(work->cx, size - size / 8);
+    fl_bool has_run = !pthread_attr_setstacksize(&attributes, size) &&
+                      !pthread_create(&thread, &attributes, run_job, work);
+    if (has_run) pthread_join(thread, NULL);
+    pthread_attr_destroy(&attributes);
+    return has_run;
+}
+
+int fl_main(const fl_program *program, int (*run)(fl_context *cx, char **words), char **words) {
+    job work = {fl_open(program), run, words, 1};
+    size_t size = LARGEST_STACK;
+    if (!work.cx) return 1;
+    signal(SIGPIPE, SIG_DFL);
+    while (size >= SMALLEST_STACK && !run_on_stack(&work, size)) size /= 2;
+    if (size < SMALLEST_STACK) {
+        fl_set_stack_budget(work.cx, SMALLEST_STACK / 4);
+        run_job(&work);
+    }
+    fl_close(work.cx);
+    return work.status;
+}
+
+/* Gives 0, or the error. */
+int fl_write_all(int descriptor, const char *bytes, size_t size) {
+    while (size) {
+        ssize_t written = write(descriptor, bytes, size);
+        if (written < 0 && errno != EINTR) return errno;
+        if (written < 0) continue;
+        bytes += written;
+        size -= (size_t)written;
+    }
+    return 0;
+}
+
+void fl_report(fl_text code, fl_text message) {
+    const fl_text parts[] = {code, FL_TEXT(": "), message, FL_TEXT("\n")};
+    for (size_t i = 0; i < 4; i++) fl_write_all(STDERR_FILENO, parts[i].bytes, parts[i].size);
+}
+
+void fl_report_failure(fl_context *cx) {
+    const fl_state *state = fl_state_of(cx);
+    fl_report(fl_string(state->code), fl_text_view(state->message, state->message_size));
+}

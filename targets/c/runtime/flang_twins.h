@@ -1,0 +1,31 @@
+/* The native twins of library functions. Each equals the flang body that defines it. */
+#ifndef FLANG_TWINS_H
+#define FLANG_TWINS_H
+
+fl_list fl_list_concatenate(fl_context *cx, const fl_items *items, fl_list left, fl_list right);
+fl_list fl_list_slice(fl_list list, double first, double last);
+fl_list fl_list_copy(fl_context *cx, const fl_items *items, fl_list list);
+fl_list fl_list_positions(fl_context *cx, size_t count);
+double fl_text_compare(fl_text left, fl_text right);
+double fl_text_hash(fl_text text);
+
+static inline fl_list fl_list_replace(fl_context *cx, const fl_items *items, size_t size,
+                                      fl_list list, double position, void *item) {
+    if (!FL_LIKELY(fl_is_position(position, list.length))) {
+        if (items->drop) items->drop(cx, item, 1);
+        return list;
+    }
+    if (!FL_LIKELY(list.buffer->count == 1)) list = fl_list_copy(cx, items, list);
+    char *place = (char *)fl_list_items(list, size) + ((size_t)(int64_t)position - 1) * size;
+    if (items->drop) items->drop(cx, place, 1);
+    memcpy(place, item, size);
+    return list;
+}
+
+static inline double fl_floor(double number) {
+    if (!(number > -FL_MAX_WHOLE && number < FL_MAX_WHOLE) || number == 0) return number;
+    double whole = (double)(int64_t)number;
+    return whole > number ? whole - 1 : whole;
+}
+
+#endif
