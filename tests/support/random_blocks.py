@@ -7,16 +7,12 @@ there, so that a caller can put a recursive call or an observation under any num
 from .random_expressions import (
     NUMBERS,
     STRINGS,
-    affords,
-    bind,
     changed,
     expression,
     fold_head,
-    helper,
-    nearby_type,
     optional_fields,
-    places,
 )
+from .random_scopes import affords, bind, helper, nearby_type, places
 from .random_types import (
     BOOLEAN,
     NUMBER,
@@ -28,6 +24,7 @@ from .random_types import (
     is_record,
 )
 
+DEEP_NESTING, MANY_CASES = 26, 101
 MONAD = """monad {0} of «T»
   return {1}
   flatten {2}
@@ -66,8 +63,9 @@ def let(w, scope, name, type_, value):
 
 
 def plain_let(w, scope, depth):
-    if w.chance(0.03):
-        return let(w, scope, w.local_name(), STRING, ['"""', "  two «lines»", "    ü", '  """'])
+    if w.chance(0.04):
+        lines = ["two «lines»", "  ü"] * w.pick([1, 1, 20])
+        return let(w, scope, w.local_name(), STRING, ['"""', *indented([*lines, '"""'])])
     type_ = nearby_type(w, scope)
     return let(w, scope, w.local_name(), type_, [expression(w, scope, type_, min(depth, 2))])
 
@@ -95,7 +93,9 @@ def sharing(w, scope, depth):
 def block_let(w, scope, depth):
     """A value that is a block, so that its branches must join again."""
     type_ = nearby_type(w, scope)
-    if affords(scope, 60) and w.chance(0.5):
+    if w.chance(0.04):
+        value = w.pick([long_match, deep_choice])(w, scope, ending_in(w, type_, 0))
+    elif affords(scope, 60) and w.chance(0.5):
         head, inner, total = fold_head(w, scope, type_, 0)
         body = block(w, inner, depth - 1, lambda at: [changed(w, at, total, type_, 0)])
         value = [head, *indented(body)]
@@ -152,6 +152,23 @@ def branching(w, test, taken, otherwise):
 def choice(w, scope, depth, finish):
     test = expression(w, scope, BOOLEAN, 2)
     return branching(w, test, block(w, scope, depth, finish), block(w, scope, depth - 1, finish))
+
+
+def deep_choice(w, scope, finish):
+    """Branches nested so deeply that the printer must flatten them."""
+    lines = block(w, scope, 2, finish)
+    for _ in range(DEEP_NESTING):
+        test = w.say("{} or {}", expression(w, scope, BOOLEAN, 0), w.say("true"))
+        lines = branching(w, test, lines, finish(scope))
+    return lines
+
+
+def long_match(w, scope, finish):
+    """So many cases that the printer must not chain them."""
+    bodies = [finish(scope) for _ in range(3)]
+    cases = [(str(number), w.pick(bodies)) for number in range(MANY_CASES)]
+    subject = w.say("length {}", expression(w, scope, STRING, 1))
+    return match_lines(w, subject, [*cases, (w.say("any"), finish(scope))])
 
 
 def variant_pattern(w, scope, type_, constructor, share=0.75):

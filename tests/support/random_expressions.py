@@ -5,8 +5,7 @@ fail are mostly guarded, since a failure hides the rest of its call. Text grows 
 at each step, and loops are short.
 """
 
-from collections import namedtuple
-
+from .random_scopes import affords, bind, helper, in_loop, nearby_list, nearby_type, places
 from .random_types import (
     BOOLEAN,
     NULL,
@@ -23,13 +22,13 @@ from .random_types import (
     list_of,
     match_type,
     mentions,
-    random_type,
     substitute,
     table_of,
     variables_in,
 )
 
-NUMBERS = "0 1 2 3 5 7 -1 -0 -4 0.5 0.1 2.5 100 1e21 1e-7 1e300 9007199254740992".split()
+NUMBERS = ["0", "1", "2", "3", "5", "7", "-1", "-0", "-4", "0.5", "0.1", "2.5", "100"]
+NUMBERS += ["1e21", "1e-7", "1e300", "9007199254740992"]
 STRINGS = [
     *['""', '"a"', '"oak"', '"a,b,,c"', '"12"', '" -0 "', '"1e999"', "'x'", '"мир 🌍"', '"ёж"'],
     *['"日本語"', r'"e\u0301"', r'"\u0000z"', r'"\"%s\\??/"', r'"\n\t"', r'"\u202e*/"'],
@@ -38,82 +37,14 @@ STRINGS = [
 ARITHMETIC = ["plus", "plus", "minus", "times", "divided by", "modulo", "percent of"]
 ORDERINGS = ["is greater than", "is less than", "is at least", "is at most"]
 RISK = 0.02  # How often a form that can fail is left unguarded.
-LOOP_LENGTH = 4
-
-HELPERS = {
-    "Clip": """total function {} accepts s: string returns string
-  if length s is at most 9 then s else substring s from 1 to 9""",
-    "Few": """total function {} of «T» accepts xs: list «T» returns list «T»
-  if length xs is at most 4 then xs else [item 1 in xs, item 3 in xs, item (length xs) in xs]""",
-}
-
-Signature = namedtuple("Signature", "name variables parameters outcome cost is_total applies")
-
-# `weight` is how often an expression may run in one call, and `kept` names must not be shadowed.
-Scope = namedtuple("Scope", "frame locals weight kept", defaults=[1, ()])
-
-
-class Frame:
-    """What is known of the function being written. `cost` estimates the work of one call."""
-
-    def __init__(self, variables, budget, new_function, is_constant=False):
-        self.variables = variables
-        self.budget = budget
-        self.new_function = new_function
-        self.is_constant = is_constant
-        self.cost = 1
-        self.is_total = True
-        self.applies = False
-
-
-def bind(scope, name, type_):
-    return scope._replace(locals={**scope.locals, name: type_})
-
-
-def in_loop(scope):
-    return scope._replace(weight=scope.weight * LOOP_LENGTH)
-
-
-def affords(scope, cost):
-    return scope.frame.cost + scope.weight * cost <= scope.frame.budget
-
-
-def helper(w, name, argument):
-    if name not in w.helpers:
-        w.helpers[name] = w.declared_name(name, name)
-        w.declare(w.say(HELPERS[name], w.helpers[name]))
-    return w.say("({} of {})", w.helpers[name], argument)
-
-
-def places(scope):
-    """The locals and their fields, each with its type."""
-    found = list(scope.locals.items())
-    for name, type_ in scope.locals.items():
-        if is_named(type_) and len(type_.kind.constructors) == 1:
-            fields = fields_of(type_, type_.kind.constructors[0])
-            found += [(f"{name}.{each.name}", each.type) for each in fields if not each.is_optional]
-    return found
-
-
-def nearby_type(w, scope, is_wanted=lambda _: True, default=None):
-    """Usually the type of something in scope."""
-    found = [type_ for _, type_ in places(scope) if is_wanted(type_)]
-    if found and w.chance(0.8):
-        return w.pick(found)
-    return default or random_type(w, scope.frame.variables)
-
-
-def nearby_list(w, scope):
-    return nearby_type(w, scope, lambda type_: type_.kind == "list", list_of(w.pick(w.palette)))
 
 
 def expression(w, scope, type_, depth, is_known=False):
     """`is_known` says that the place fixes the type, so the text need not."""
     scope.frame.cost += scope.weight
     found = [text for text, each in places(scope) if each == type_]
-    if found and (w.chance(0.9 if depth <= 0 else 0.25) or type_ in scope.frame.variables):
-        if depth <= 0 or w.chance(0.7):
-            return w.pick(found[-4:] if w.chance(0.5) else found)
+    if found and w.chance(0.9 if depth <= 0 else 0.7 if type_ in scope.frame.variables else 0.2):
+        return w.pick(found[-4:] if w.chance(0.5) else found)
     if depth <= 0:
         return construction(w, scope, type_, 0, is_known or scope.frame.is_constant)
     for _ in range(3):
@@ -207,9 +138,9 @@ def function_value(w, scope, type_, depth):
         is_plain = function.cost <= 60 and not any(each.range for each in remaining)
         captured = function.parameters[: -len(wanted)]
         is_plain = is_plain and all(each.type in SCALARS for each in captured)
-        if is_plain and match_type(declared, type_, bindings):
-            if len(bindings) == len(function.variables):
-                fitting.append((function, captured))
+        is_fitting = is_plain and match_type(declared, type_, bindings)
+        if is_fitting and len(bindings) == len(function.variables):
+            fitting.append((function, captured))
     if fitting and w.chance(0.7):
         function, captured = w.pick(fitting)
     else:
@@ -423,11 +354,13 @@ def number_form(w, scope, depth):
 def string_form(w, scope, depth):
     text = expression(w, scope, STRING, depth)
     inside = '(substring (join "øø" with {0}) from 2 to (length {0} plus 1))'
+    variables = scope.frame.variables
     optional = [read for read, type_ in optional_fields(scope) if type_ in SCALARS]
     forms = [
         lambda: fill(w, scope, depth, "(to text {})", w.pick([*SCALARS, NUMBER, NUMBER])),
         lambda: optional and w.say("(to text {})", w.pick(optional)),
         lambda: template(w, scope, depth),
+        lambda: variables and w.chance(0.3) and fill(w, scope, 0, "(to text {})", variables[0]),
         lambda: helper(
             w, "Clip", fill(w, scope, depth, "(join {} by {})", list_of(STRING), STRING)
         ),

@@ -25,17 +25,11 @@ from .random_blocks import (
 )
 from .random_expressions import (
     RISK,
-    Frame,
-    Scope,
-    Signature,
-    bind,
     call_of,
     changed,
     expression,
-    helper,
-    in_loop,
-    nearby_list,
 )
+from .random_scopes import Frame, Scope, Signature, bind, helper, in_loop, nearby_list
 from .random_types import (
     BOOLEAN,
     NUMBER,
@@ -258,9 +252,18 @@ def number_recursion(w, _):
     return Recursion(drivers[:count], branches, n if shape == "measure" else None)
 
 
+def passed_on(w, scope, parameter, parameters):
+    """The next argument for a parameter: itself or another of its type, changed or not."""
+    if parameter.range or parameter.name in scope.kept:
+        return parameter.name
+    name = w.pick([each.name for each in parameters if each.type == parameter.type])
+    return name if w.chance(0.35) else changed(w, scope, name, parameter.type, 0)
+
+
 def recursive_group(w):
     """One to three functions with one signature, each calling the next, and a way in."""
     others, outcome = random_parameters(w, [1, 1, 2])
+    others += [Field(w.local_name(), each.type) for each in w.some(others, 0.25)]
     variables = variables_in([parameter.type for parameter in others])
     shapes = [sequence_recursion, sequence_recursion, tree_recursion, number_recursion]
     recursion = w.pick([*shapes, number_recursion])(w, variables)
@@ -270,12 +273,7 @@ def recursive_group(w):
     depth = 1 if len(names) < 3 else 0
 
     def step(callee, scope, drivers):
-        arguments = drivers + [
-            each.name
-            if each.range or each.name in scope.kept or w.chance(0.3)
-            else changed(w, scope, each.name, each.type, 0)
-            for each in others
-        ]
+        arguments = drivers + [passed_on(w, scope, each, others) for each in others]
         call = f"({callee}{arguments_text(w, arguments)})"
         if w.chance(0.55):
             return [call]
@@ -320,6 +318,9 @@ def way_into(w, function, drivers):
 def probe_function(w, called):
     parameters = [Field(w.local_name(), NUMBER), Field(w.local_name(), STRING)]
     scope, lines = function_scope(parameters, 4000), []
+    for type_ in w.random.sample(w.palette[4:], 2):
+        more, scope = let(w, scope, w.local_name(), type_, [expression(w, scope, type_, 2)])
+        lines += more
     for function in called:
         more, scope = statements(w, scope, w.pick([1, 2]), 2)
         bindings = {}

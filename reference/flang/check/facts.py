@@ -102,9 +102,7 @@ class Findings:
 def find_descents(function: Function) -> dict[int, list[Descent]]:
     """The descents of the arguments at each site of the body and the measure."""
     parameters = list(enumerate(function.parameters))
-    naturals = frozenset(
-        at for at, each in parameters if range_of(each.type) is Range.NATURAL
-    )
+    naturals = frozenset(at for at, each in parameters if range_of(each.type) is Range.NATURAL)
     findings = Findings(naturals, [NO_FACT] * function.slot_count, {})
     for position, parameter in parameters:
         findings.facts[parameter.binder.slot] = Fact(Relation.SAME, position)
@@ -141,9 +139,7 @@ def find_fact(findings: Findings, bounds: Bounds, expr: Expr) -> Fact:
         case Selection():
             return selection_fact(findings, bounds, expr)
         case Traversal():
-            findings.facts[expr.element.slot] = part_of(
-                find_fact(findings, bounds, expr.over)
-            )
+            findings.facts[expr.element.slot] = part_of(find_fact(findings, bounds, expr.over))
             find_fact(findings, bounds, expr.body)
         case Reduction():
             over, _ = find_facts(findings, bounds, [expr.over, expr.start])
@@ -161,11 +157,7 @@ def find_fact(findings: Findings, bounds: Bounds, expr: Expr) -> Fact:
 
 
 def part_of(whole: Fact) -> Fact:
-    return (
-        Fact(Relation.PART, whole.parameter)
-        if whole.relation in STRUCTURAL
-        else NO_FACT
-    )
+    return Fact(Relation.PART, whole.parameter) if whole.relation in STRUCTURAL else NO_FACT
 
 
 def is_shift(fact: Fact) -> bool:
@@ -180,11 +172,7 @@ def shift_by(fact: Fact, amount: float) -> Fact:
 
 
 def number_literal(expr: Expr) -> float | None:
-    return (
-        expr.value
-        if isinstance(expr, Literal) and isinstance(expr.value, float)
-        else None
-    )
+    return expr.value if isinstance(expr, Literal) and isinstance(expr.value, float) else None
 
 
 def primitive_fact(expr: Primitive, facts: list[Fact]) -> Fact:
@@ -200,14 +188,8 @@ def primitive_fact(expr: Primitive, facts: list[Fact]) -> Fact:
             left, right = facts
             if (amount := number_literal(expr.operands[1])) is not None:
                 return shift_by(left, -amount)
-            if (
-                is_shift(left)
-                and left.step == NO_PARAMETER
-                and right.relation is Relation.SAME
-            ):
-                stepped = Fact(
-                    Relation.SHIFT, left.parameter, left.constant, right.parameter
-                )
+            if is_shift(left) and left.step == NO_PARAMETER and right.relation is Relation.SAME:
+                stepped = Fact(Relation.SHIFT, left.parameter, left.constant, right.parameter)
                 return shift_by(stepped, 0.0)
     return NO_FACT
 
@@ -221,9 +203,7 @@ def either_fact(one: Fact, other: Fact) -> Fact:
     if one.relation in STRUCTURAL and other.relation in STRUCTURAL:
         return Fact(Relation.WITHIN, one.parameter)
     if is_shift(one) and is_shift(other) and one.step == other.step:
-        return Fact(
-            Relation.SHIFT, one.parameter, max(one.constant, other.constant), one.step
-        )
+        return Fact(Relation.SHIFT, one.parameter, max(one.constant, other.constant), one.step)
     return NO_FACT
 
 
@@ -238,9 +218,7 @@ def selection_fact(findings: Findings, bounds: Bounds, expr: Selection) -> Fact:
     return joined or NO_FACT
 
 
-def bind_facts(
-    findings: Findings, pattern: Pattern, subject: Fact, is_string: bool
-) -> None:
+def bind_facts(findings: Findings, pattern: Pattern, subject: Fact, is_string: bool) -> None:
     part = part_of(subject)
     match pattern:
         case VariantPattern(_, binds):
@@ -248,9 +226,7 @@ def bind_facts(
                 findings.facts[bind.binder.slot] = part
         case ConsPattern(front, rest):
             # A string of one character is its own head.
-            findings.facts[front.slot] = (
-                either_fact(subject, part) if is_string else part
-            )
+            findings.facts[front.slot] = either_fact(subject, part) if is_string else part
             findings.facts[rest.slot] = part
         case AnyPattern(binder) if binder is not None:
             findings.facts[binder.slot] = subject
@@ -260,9 +236,7 @@ def is_truth(expr: Expr, value: bool) -> bool:
     return isinstance(expr, Literal) and expr.value is value
 
 
-def split_bounds(
-    findings: Findings, bounds: Bounds, test: Expr
-) -> tuple[Bounds, Bounds]:
+def split_bounds(findings: Findings, bounds: Bounds, test: Expr) -> tuple[Bounds, Bounds]:
     """The bounds where a condition holds, and where it does not."""
     match test:
         case Choice(_, _, inner, taken, otherwise):
@@ -299,9 +273,7 @@ def compared_bounds(
     if not is_shift(fact) or fact.step != NO_PARAMETER:
         return bounds, bounds
     excludes_limit = is_strict == says_above
-    is_positive = fact.relation is Relation.SAME and (
-        limit > 0 or (limit == 0 and excludes_limit)
-    )
+    is_positive = fact.relation is Relation.SAME and (limit > 0 or (limit == 0 and excludes_limit))
     positive = bounds.positive | {fact.parameter} if is_positive else bounds.positive
     above = Bounds(bounds.bounded | {fact.parameter}, positive)
     return (above, bounds) if says_above else (bounds, above)
@@ -346,13 +318,9 @@ def trend_of(bounds: Bounds, arguments: list[Fact], fact: Fact) -> Trend:
 def counts_down(findings: Findings, argument: Expr) -> bool:
     """Whether an argument is a `nat` parameter minus one whole literal, which rounds to less."""
     match argument:
-        case Primitive(
-            _, _, Operator.SUBTRACT, [Local(_, _, slot), Literal(_, _, float(amount))]
-        ):
+        case Primitive(_, _, Operator.SUBTRACT, [Local(_, _, slot), Literal(_, _, float(amount))]):
             fact = findings.facts[slot]
-            is_natural = (
-                fact.relation is Relation.SAME and fact.parameter in findings.naturals
-            )
+            is_natural = fact.relation is Relation.SAME and fact.parameter in findings.naturals
             return is_natural and amount.is_integer()
         case _:
             return False

@@ -90,9 +90,7 @@ def type_head(type_: Type) -> str:
 
 def shape_key(type_: Type) -> str:
     """A text that two types share just when they are equal, ranges aside."""
-    return " ".join(
-        [type_head(type_), *[shape_key(part) for part in type_parts(type_)]]
-    )
+    return " ".join([type_head(type_), *[shape_key(part) for part in type_parts(type_)]])
 
 
 def parameters_in(type_: Type) -> list[int]:
@@ -176,7 +174,5 @@ def fitting_tags(index: TagIndex, wanted: Type) -> tuple[int, ...]:
     else:
         same = index.closed.get(shape_key(wanted))
         closed = [] if same is None else [same]
-    found = [
-        each for each in [*closed, *index.open.values()] if types_fit(each.type, wanted)
-    ]
+    found = [each for each in [*closed, *index.open.values()] if types_fit(each.type, wanted)]
     return tuple(sorted(tag for each in found for tag in each.tags))

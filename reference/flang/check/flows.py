@@ -127,9 +127,7 @@ def survey_program(program: Program) -> Survey:
             for position, parameter in enumerate(function.parameters)
             if isinstance(parameter.type, FunctionType)
         }
-        tracer = Tracer(
-            program.functions, owner, CallRegion.BODY, parameters, [], [], survey.tags
-        )
+        tracer = Tracer(program.functions, owner, CallRegion.BODY, parameters, [], [], survey.tags)
         outcome = trace_flow(tracer, function.body)
         if function.measure is not None:
             tracer.region = CallRegion.MEASURE
@@ -155,9 +153,7 @@ def trace_flow(tracer: Tracer, expr: Expr) -> Flow:
         case Call():
             arguments = trace_flows(tracer, expr.arguments)
             tracer.calls.append(CallSite(expr, tracer.region, (), arguments))
-            if is_function and isinstance(
-                tracer.functions[expr.callee].outcome, FunctionType
-            ):
+            if is_function and isinstance(tracer.functions[expr.callee].outcome, FunctionType):
                 return (FromCall(len(tracer.calls) - 1),)
         case Binding():
             return trace_binding(tracer, expr)
@@ -182,9 +178,7 @@ def trace_binding(tracer: Tracer, binding: Binding) -> Flow:
         return trace_flow(tracer, binding.body)
     tracer.locals[binding.binder.slot] = value
     flow = trace_flow(tracer, binding.body)
-    del tracer.locals[
-        binding.binder.slot
-    ]  # Another branch may give the slot to a pattern.
+    del tracer.locals[binding.binder.slot]  # Another branch may give the slot to a pattern.
     return flow
 
 
@@ -192,12 +186,8 @@ def trace_tag(tracer: Tracer, expr: Tag) -> Flow:
     flows = trace_flows(tracer, subexpressions(expr))
     tag = len(tracer.tags)
     captured = [capture.position for capture in expr.captures]
-    tracer.tags.append(
-        WrittenTag(tracer.owner, expr.span, expr.type, expr.callee, captured)
-    )
+    tracer.tags.append(WrittenTag(tracer.owner, expr.span, expr.type, expr.callee, captured))
     tracer.captures += [
-        Capture(tag, position, flow)
-        for position, flow in zip(captured, flows, strict=True)
-        if flow
+        Capture(tag, position, flow) for position, flow in zip(captured, flows, strict=True) if flow
     ]
     return (FromTag(tag),)

@@ -44,9 +44,7 @@ class PlacedGuard:
     guard: Guard
 
 
-def prove_group(
-    functions: list[Function], group: RecursiveGroup
-) -> list[PlacedGuard] | Problem:
+def prove_group(functions: list[Function], group: RecursiveGroup) -> list[PlacedGuard] | Problem:
     """The guards that the proof needs, or why there is no proof."""
     if passes_size_change(functions, group, with_guarded=False):
         return []
@@ -99,9 +97,7 @@ def arcs_of(recursion: Recursion, with_guarded: bool) -> Arcs:
     for descent in recursion.descents:
         if descent.trend in WEAK:
             arcs.append(descent.parameter + 1)
-        elif descent.trend is Trend.SMALLER or (
-            with_guarded and descent.trend in GUARDED
-        ):
+        elif descent.trend is Trend.SMALLER or (with_guarded and descent.trend in GUARDED):
             arcs.append(-descent.parameter - 1)
         else:
             arcs.append(0)
@@ -112,9 +108,7 @@ def passes_size_change(
     functions: list[Function], group: RecursiveGroup, with_guarded: bool
 ) -> bool:
     graphs = [
-        ChangeGraph(
-            recursion.caller, recursion.callee, arcs_of(recursion, with_guarded)
-        )
+        ChangeGraph(recursion.caller, recursion.callee, arcs_of(recursion, with_guarded))
         for recursion in group.recursions
     ]
     termination = size_change_test(len(group.members), graphs)
@@ -167,9 +161,7 @@ def parameter_name(function: Function, position: int) -> str:
 
 def function_names(functions: list[Function], members: list[int]) -> str:
     names = [f"«{functions[member].name}»" for member in sorted(set(members))]
-    return ", ".join(
-        names if len(names) <= MAX_NAMES_SHOWN else [*names[:MAX_NAMES_SHOWN], "…"]
-    )
+    return ", ".join(names if len(names) <= MAX_NAMES_SHOWN else [*names[:MAX_NAMES_SHOWN], "…"])
 
 
 def call_description(

@@ -48,9 +48,7 @@ def check_growth(program: Program) -> list[Problem]:
     vertex_count = 0
     declarations: list[Definition | Function] = [*program.definitions, *program.functions]
     for each in declarations:
-        generics.append(
-            Generic(each.module, each.name, each.type_parameters, vertex_count)
-        )
+        generics.append(Generic(each.module, each.name, each.type_parameters, vertex_count))
         vertex_count += len(each.type_parameters)
     uses = generic_uses(program, generics)
     successors: list[list[int]] = [[] for _ in range(vertex_count)]
@@ -62,11 +60,7 @@ def check_growth(program: Program) -> list[Problem]:
     for position, component in enumerate(components(successors)):
         for vertex in component:
             component_of[vertex] = position
-    return [
-        problem
-        for use in uses
-        for problem in growth_problems(program, component_of, use)
-    ]
+    return [problem for use in uses for problem in growth_problems(program, component_of, use)]
 
 
 def generic_uses(program: Program, generics: list[Generic]) -> list[GenericUse]:
@@ -75,9 +69,7 @@ def generic_uses(program: Program, generics: list[Generic]) -> list[GenericUse]:
     for user, definition in zip(generics, program.definitions, strict=False):
         if user.parameters:
             uses += [
-                GenericUse(
-                    user, definition.span, generics[named.definition], named.arguments
-                )
+                GenericUse(user, definition.span, generics[named.definition], named.arguments)
                 for constructor in definition.constructors
                 for member in constructor.members
                 for named in named_types_in(member.type)
@@ -106,9 +98,7 @@ def passages_of(use: GenericUse) -> list[Passage]:
     ]
 
 
-def growth_problems(
-    program: Program, component_of: list[int], use: GenericUse
-) -> list[Problem]:
+def growth_problems(program: Program, component_of: list[int], use: GenericUse) -> list[Problem]:
     """The first growing edge of a use that lies on a cycle, if it has one."""
     user, used = use.user, use.used
     for passage in passages_of(use):

@@ -77,15 +77,11 @@ class Visit:
     edges: list[CallEdge]
 
 
-def find_instances(
-    functions: list[Function], survey: Survey, index: TagIndex
-) -> list[TagInstance]:
+def find_instances(functions: list[Function], survey: Survey, index: TagIndex) -> list[TagInstance]:
     count = len(functions)
     bases = [TagInstance(function, [], []) for function in range(count)]
     queue = deque(range(count))
-    explorer = Explorer(
-        functions, survey, index, {}, bases, {}, {}, queue, [True] * count
-    )
+    explorer = Explorer(functions, survey, index, {}, bases, {}, {}, queue, [True] * count)
     while explorer.queue:
         visit_instance(explorer, explorer.queue.popleft())
     return explorer.instances
@@ -111,12 +107,8 @@ def visit_instance(explorer: Explorer, position: int) -> None:
         tags = flow_tags(explorer, visit, capture.flow)
         grow_cell(explorer, capture_cell(capture.tag, capture.position), tags)
     if summary.outcome:
-        grow_cell(
-            explorer, result_cell(position), flow_tags(explorer, visit, summary.outcome)
-        )
-    instance.edges = [
-        edge for edge in visit.edges if edge.call.region is not CallRegion.ASIDE
-    ]
+        grow_cell(explorer, result_cell(position), flow_tags(explorer, visit, summary.outcome))
+    instance.edges = [edge for edge in visit.edges if edge.call.region is not CallRegion.ASIDE]
 
 
 def visit_call(explorer: Explorer, visit: Visit, call: CallSite, function: int) -> None:
@@ -130,12 +122,8 @@ def visit_call(explorer: Explorer, visit: Visit, call: CallSite, function: int) 
         visit.results.append(())
 
 
-def visit_application(
-    explorer: Explorer, visit: Visit, call: CallSite, tag: int
-) -> None:
-    callee = callee_instance(
-        explorer, visit, call, explorer.survey.tags[tag].callee, tag
-    )
+def visit_application(explorer: Explorer, visit: Visit, call: CallSite, tag: int) -> None:
+    callee = callee_instance(explorer, visit, call, explorer.survey.tags[tag].callee, tag)
     visit.edges.append(CallEdge(callee, call, tag))
 
 
@@ -149,15 +137,11 @@ def callee_instance(
         if not isinstance(parameter.type, FunctionType):
             sets.append(())
         elif position in captured:
-            sets.append(
-                read_cell(explorer, capture_cell(tag, position), visit.instance)
-            )
+            sets.append(read_cell(explorer, capture_cell(tag, position), visit.instance))
         else:
             # An argument whose type is a type parameter has no flow of its own.
             flow = call.arguments[argument_for(captured, position)]
-            sets.append(
-                flow_tags(explorer, visit, flow or (FromAnywhere(parameter.type),))
-            )
+            sets.append(flow_tags(explorer, visit, flow or (FromAnywhere(parameter.type),)))
     return instance_for(explorer, function, sets)
 
 

@@ -32,9 +32,7 @@ class Termination(Enum):
 def size_change_test(count: int, graphs: list[ChangeGraph]) -> Termination:
     """Judge the calls among `count` instances. The two quick answers spare most closures."""
     graphs = list(dict.fromkeys(graphs))
-    if has_cycle(
-        count, [graph for graph in graphs if all(arc >= 0 for arc in graph.arcs)]
-    ):
+    if has_cycle(count, [graph for graph in graphs if all(arc >= 0 for arc in graph.arcs)]):
         return Termination.UNPROVED
     for position in range(min((len(graph.arcs) for graph in graphs), default=0)):
         if all(abs(graph.arcs[position]) == position + 1 for graph in graphs):
@@ -52,9 +50,7 @@ def graphs_by_caller(count: int, graphs: list[ChangeGraph]) -> list[list[ChangeG
 
 
 def has_cycle(count: int, graphs: list[ChangeGraph]) -> bool:
-    successors = [
-        [graph.callee for graph in each] for each in graphs_by_caller(count, graphs)
-    ]
+    successors = [[graph.callee for graph in each] for each in graphs_by_caller(count, graphs)]
     return bool(cyclic_components(successors))
 
 
@@ -72,9 +68,7 @@ def close_graphs(count: int, graphs: list[ChangeGraph]) -> Termination:
             if total > MAX_SIZE_CHANGE_GRAPHS:
                 return Termination.TOO_MANY_GRAPHS
             for call in leaving[path.callee]:
-                longer = ChangeGraph(
-                    path.caller, call.callee, compose_arcs(path.arcs, call.arcs)
-                )
+                longer = ChangeGraph(path.caller, call.callee, compose_arcs(path.arcs, call.arcs))
                 if longer not in seen:
                     seen.add(longer)
                     paths.append(longer)
@@ -83,10 +77,7 @@ def close_graphs(count: int, graphs: list[ChangeGraph]) -> Termination:
 
 def compose_arcs(first: Arcs, second: Arcs) -> Arcs:
     return tuple(
-        [
-            0 if arc == 0 else first[arc - 1] if arc > 0 else -abs(first[-arc - 1])
-            for arc in second
-        ]
+        [0 if arc == 0 else first[arc - 1] if arc > 0 else -abs(first[-arc - 1]) for arc in second]
     )
 
 

@@ -66,24 +66,15 @@ def outside_tags(program: Program, tags: list[Taken], wanted: Type) -> list[Outs
     found: dict[str, OutsideTag] = {}
     for tag in tags:
         if tag.callee in visible and types_fit(tag.type, wanted):
-            arguments = outside_type_arguments(
-                program.functions[tag.callee], tag.captured, wanted
-            )
+            arguments = outside_type_arguments(program.functions[tag.callee], tag.captured, wanted)
             key = f"{tag.callee} {tag.captured}"
             found.setdefault(key, OutsideTag(tag.callee, arguments, tag.captured))
     return list(found.values())
 
 
-def outside_type_arguments(
-    callee: Function, captured: list[int], wanted: Type
-) -> tuple[Type, ...]:
+def outside_type_arguments(callee: Function, captured: list[int], wanted: Type) -> tuple[Type, ...]:
     """A type parameter that `wanted` does not fix is data."""
-    remaining = [
-        each.type for at, each in enumerate(callee.parameters) if at not in captured
-    ]
+    remaining = [each.type for at, each in enumerate(callee.parameters) if at not in captured]
     unifier = unifier_of(FunctionType(tuple(remaining), callee.outcome), wanted) or {}
-    keys = [
-        term_key(Term(True, ParameterType(at)))
-        for at in range(len(callee.type_parameters))
-    ]
+    keys = [term_key(Term(True, ParameterType(at))) for at in range(len(callee.type_parameters))]
     return tuple(unifier[key].type if key in unifier else DATA for key in keys)

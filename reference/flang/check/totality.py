@@ -47,9 +47,7 @@ def check_totality(program: Program) -> tuple[Program, list[Problem]]:
         return program, [refusal.problem]
     is_recursive = recursive_functions(survey, index)
     marked = [
-        replace(
-            function, is_recursive=is_recursive[at], guards=ordered_guards(guards[at])
-        )
+        replace(function, is_recursive=is_recursive[at], guards=ordered_guards(guards[at]))
         for at, function in enumerate(functions)
     ]
     return replace(program, functions=marked), problems
@@ -93,9 +91,7 @@ def find_groups(
     groups = []
     for component in cyclic_components(successors):
         members = {instance: member for member, instance in enumerate(component)}
-        group = RecursiveGroup(
-            [instances[instance].function for instance in component], []
-        )
+        group = RecursiveGroup([instances[instance].function for instance in component], [])
         for caller, function in enumerate(group.members):
             if function not in descents:
                 descents[function] = find_descents(functions[function])
@@ -104,9 +100,7 @@ def find_groups(
                     tag = tag_of(tags, edge)
                     passed = with_captures(descents[function][edge.call.expr.site], tag)
                     callee = members[edge.callee]
-                    group.recursions.append(
-                        Recursion(caller, callee, edge.call, tag, passed)
-                    )
+                    group.recursions.append(Recursion(caller, callee, edge.call, tag, passed))
         groups.append(group)
     return groups
 
