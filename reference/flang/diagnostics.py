@@ -49,9 +49,7 @@ def report_message(catalogue: Catalogue, message: Message) -> Report:
     return Report([Diagnostic(code, render_message(catalogue, message))])
 
 
-def report_problems(
-    catalogue: Catalogue, modules: list[Module], problems: list[Problem]
-) -> Report:
+def report_problems(catalogue: Catalogue, modules: list[Module], problems: list[Problem]) -> Report:
     def rank(problem: Problem) -> tuple[int, int, int, str]:
         code = message_code(catalogue, problem.message)
         return problem.module, problem.span.line, problem.span.column, code
@@ -75,9 +73,7 @@ def report_problems(
         line = lines[span.line - 1] if 1 <= span.line <= len(lines) else ""
         code = message_code(catalogue, problem.message)
         report.diagnostics.append(
-            Diagnostic(
-                code, message, problem.is_warning, span, module.place, module.path, line
-            )
+            Diagnostic(code, message, problem.is_warning, span, module.place, module.path, line)
         )
     return report
 
@@ -115,9 +111,7 @@ def diagnostic_text(diagnostic: Diagnostic) -> str:
 def report_text(catalogue: Catalogue, report: Report) -> str:
     text = "".join(diagnostic_text(diagnostic) for diagnostic in report.diagnostics)
     if report.omitted:
-        text += (
-            render_message(catalogue, say("cli-omitted", str(report.omitted))) + "\n"
-        )
+        text += render_message(catalogue, say("cli-omitted", str(report.omitted))) + "\n"
     return text
 
 
@@ -140,16 +134,12 @@ def diagnostic_json(diagnostic: Diagnostic) -> Json:
 
 def report_members(report: Report) -> dict[str, Json]:
     """The last members of a JSON reply: `diagnostics`, then `omitted` if any were."""
-    members: dict[str, Json] = {
-        "diagnostics": [diagnostic_json(d) for d in report.diagnostics]
-    }
+    members: dict[str, Json] = {"diagnostics": [diagnostic_json(d) for d in report.diagnostics]}
     if report.omitted:
         members["omitted"] = report.omitted
     return members
 
 
 def error_members(report: Report) -> dict[str, Json]:
-    first = next(
-        diagnostic for diagnostic in report.diagnostics if not diagnostic.is_warning
-    )
+    first = next(diagnostic for diagnostic in report.diagnostics if not diagnostic.is_warning)
     return {"error": first.message, **report_members(report)}

@@ -23,7 +23,7 @@ def on_large_stack(work: Callable[[], T]) -> T:
     def attempt() -> None:
         try:
             results.append(work())
-        except BaseException as error:  # noqa: BLE001 (it is raised again below)
+        except BaseException as error:
             errors.append(error)
 
     size = STACK_BYTES

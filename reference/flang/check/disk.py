@@ -87,9 +87,7 @@ class Disk:
     kinds: dict[str, str] = field(default_factory=dict)
     listings: dict[str, list[str] | Unreadable] = field(default_factory=dict)
     contents: dict[str, Content | Unreadable] = field(default_factory=dict)
-    indexes: dict[str, dict[str, list[str]]] = field(
-        default_factory=dict
-    )  # See check/search.
+    indexes: dict[str, dict[str, list[str]]] = field(default_factory=dict)  # See check/search.
 
     def kind(self, path: str) -> str:
         """With links followed: "file", "directory", "other" or "none"."""
@@ -97,18 +95,14 @@ class Disk:
             try:
                 mode = os.stat(path.encode()).st_mode
                 is_file, is_directory = stat.S_ISREG(mode), stat.S_ISDIR(mode)
-                self.kinds[path] = (
-                    "file" if is_file else "directory" if is_directory else "other"
-                )
+                self.kinds[path] = "file" if is_file else "directory" if is_directory else "other"
             except (OSError, ValueError):
                 self.kinds[path] = "none"
         return self.kinds[path]
 
     def full_path(self, path: str) -> str | Unreadable:
         try:
-            os.stat(
-                path.encode()
-            )  # Alone, `realpath` lets a file stand for a directory.
+            os.stat(path.encode())  # Alone, `realpath` lets a file stand for a directory.
             return os.path.realpath(path.encode()).decode()
         except OSError as error:
             return Unreadable(path, error_cause(error))
@@ -123,9 +117,7 @@ class Disk:
             try:
                 raw = set(os.listdir(path.encode()))
                 names = (name.decode(errors="replace") for name in raw)
-                self.listings[path] = sorted(
-                    {name for name in names if name.encode() in raw}
-                )
+                self.listings[path] = sorted({name for name in names if name.encode() in raw})
             except OSError as error:
                 self.listings[path] = Unreadable(path, error_cause(error))
         return self.listings[path]
@@ -158,9 +150,7 @@ def open_file(disk: Disk, path: str) -> Source | Unreadable:
         return full
     kind = disk.kind(full)
     if kind != "file":
-        return Unreadable(
-            path, say("cause-directory" if kind == "directory" else "cause-special")
-        )
+        return Unreadable(path, say("cause-directory" if kind == "directory" else "cause-special"))
     content = disk.content(full)
     return (
         Unreadable(path, content.cause)
@@ -176,9 +166,7 @@ def walk_name(disk: Disk, directory: str, name: str) -> list[str] | Unreadable:
     if disk.kind(path) != "directory" or disk.full_path(path) != path:
         return []
     inner = walk_files(disk, path)
-    return (
-        inner if isinstance(inner, Unreadable) else [f"{name}/{file}" for file in inner]
-    )
+    return inner if isinstance(inner, Unreadable) else [f"{name}/{file}" for file in inner]
 
 
 def walk_files(disk: Disk, folder: str) -> list[str] | Unreadable:

@@ -44,8 +44,6 @@ def find_duplicates(scopes: Scopes) -> list[Problem]:
             files = quote(module_file(first)), quote(module_file(second))
             message = say(f"duplicate-{kind.value}", name, *files)
             problems.append(
-                Problem(
-                    later.module, declared_span(second.syntax, kind, later), message
-                )
+                Problem(later.module, declared_span(second.syntax, kind, later), message)
             )
     return problems

@@ -61,9 +61,7 @@ def embed_file(disk: Disk, root: str, directory: str, written: str) -> Text | Me
             return source.content
 
 
-def embed_folder(
-    disk: Disk, root: str, directory: str, written: str
-) -> list[TextFile] | Message:
+def embed_folder(disk: Disk, root: str, directory: str, written: str) -> list[TextFile] | Message:
     if fault := place_fault(disk, root, directory, written):
         return fault
     paths = walk_files(disk, join(directory, written))

@@ -57,9 +57,7 @@ class Loader:
     loading: dict[str, int] = field(default_factory=dict)  # Each path, with its depth.
 
 
-def open_entry(
-    disk: Disk, path: str, piped: Content | Unreadable | None
-) -> Entry | Unreadable:
+def open_entry(disk: Disk, path: str, piped: Content | Unreadable | None) -> Entry | Unreadable:
     base = "" if path.startswith("/") else disk.full_path(".")
     if isinstance(base, Unreadable):
         return base
@@ -84,9 +82,7 @@ def content_fault(content: Content) -> Fault | None:
 
 def blank_syntax(text: str) -> FileSyntax:
     """What a file that cannot be parsed declares: nothing."""
-    return FileSyntax(
-        "", text_surface(load_lexicon(), text), [], None, [], [], [], [], [], [], []
-    )
+    return FileSyntax("", text_surface(load_lexicon(), text), [], None, [], [], [], [], [], [], [])
 
 
 def parse_source(source: Source) -> tuple[FileSyntax, list[Fault]]:
@@ -122,15 +118,11 @@ def module_file(module: Module) -> str:
     return module.place or basename(module.path)
 
 
-def find_import(
-    loader: Loader, importer: str, line: ImportDeclaration
-) -> Source | Message:
+def find_import(loader: Loader, importer: str, line: ImportDeclaration) -> Source | Message:
     if line.path is not None:
         found: Source | Unreadable
         if is_library_path(importer):
-            found = loader.library.files.get(
-                line.path, Unreadable(line.path, say("cause-missing"))
-            )
+            found = loader.library.files.get(line.path, Unreadable(line.path, say("cause-missing")))
         else:
             found = open_file(loader.disk, join(dirname(importer), line.path))
         if isinstance(found, Unreadable):
@@ -140,35 +132,25 @@ def find_import(
     if len(search.matches) == 1:
         return search.matches[0]
     if search.matches:
-        places = sorted(
-            file_place(loader.entry, source.path) for source in search.matches
-        )
+        places = sorted(file_place(loader.entry, source.path) for source in search.matches)
         return say("import-ambiguous", line.name, ", ".join(map(quote, places)))
     tried = [quote(file_place(loader.entry, directory)) for directory in search.tried]
-    return say(
-        "import-not-found", line.name, Series((*tried, say("import-library")), ", ")
-    )
+    return say("import-not-found", line.name, Series((*tried, say("import-library")), ", "))
 
 
-def name_fault(
-    entry: Entry, path: str, name: str, line: ImportDeclaration
-) -> Message | None:
+def name_fault(entry: Entry, path: str, name: str, line: ImportDeclaration) -> Message | None:
     if name in ("", line.name):
         return None
     return say("import-name", quote(file_place(entry, path)), name, line.name)
 
 
-def load_import(
-    loader: Loader, importer: str, line: ImportDeclaration
-) -> Import | Message:
+def load_import(loader: Loader, importer: str, line: ImportDeclaration) -> Import | Message:
     source = find_import(loader, importer, line)
     if not isinstance(source, Source):
         return source
     if source.path in loader.loading:
         cycle = [*list(loader.loading)[loader.loading[source.path] :], source.path]
-        return say(
-            "import-cycle", " → ".join(file_place(loader.entry, path) for path in cycle)
-        )
+        return say("import-cycle", " → ".join(file_place(loader.entry, path) for path in cycle))
     if source.path in loader.loaded:
         name = loader.modules[loader.loaded[source.path]].syntax.name
         if fault := name_fault(loader.entry, source.path, name, line):
@@ -185,8 +167,7 @@ def load_embeds(loader: Loader, module: Module, path: str) -> list[Fault]:
     forms = module.syntax.embeds
     if module.is_library or not forms:
         return [
-            Fault(form.span, cannot_embed(form.path, say("embed-in-library")))
-            for form in forms
+            Fault(form.span, cannot_embed(form.path, say("embed-in-library"))) for form in forms
         ]
     root = project_root(loader.disk, dirname(loader.entry.source.path))
     faults = []
@@ -202,9 +183,7 @@ def load_embeds(loader: Loader, module: Module, path: str) -> list[Fault]:
     return faults
 
 
-def load_module(
-    loader: Loader, source: Source, syntax: FileSyntax, faults: list[Fault]
-) -> None:
+def load_module(loader: Loader, source: Source, syntax: FileSyntax, faults: list[Fault]) -> None:
     module = new_module(loader.entry, source, syntax)
     loader.loading[source.path] = len(loader.loading)
     for line in syntax.imports:
@@ -220,9 +199,7 @@ def load_module(
     loader.problems += [Problem(number, fault.span, fault.message) for fault in faults]
 
 
-def load_program(
-    disk: Disk, library: Library, entry: Entry
-) -> tuple[list[Module], list[Problem]]:
+def load_program(disk: Disk, library: Library, entry: Entry) -> tuple[list[Module], list[Problem]]:
     loader = Loader(disk, library, entry)
     load_module(loader, entry.source, *parse_source(entry.source))
     return loader.modules, loader.problems

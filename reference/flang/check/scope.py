@@ -41,17 +41,13 @@ class Entry:
 class Scopes:
     modules: list[Module]
     entries: dict[tuple[Kind, str], list[Entry]]
-    reaches: list[
-        int
-    ]  # For each module, a bit for itself and for every module it leads to.
+    reaches: list[int]  # For each module, a bit for itself and for every module it leads to.
 
 
 OWN, FROM_USER, FROM_LIBRARY, THROUGH_LIBRARY, HIDDEN = range(5)
 
 
-def declarations(
-    module: int, file: FileSyntax
-) -> Iterator[tuple[Kind, str, str, Declared]]:
+def declarations(module: int, file: FileSyntax) -> Iterator[tuple[Kind, str, str, Declared]]:
     """Each declaration's kind and name, and the name by which a list of names covers it."""
     for position, declaration in enumerate(file.types):
         yield (
@@ -84,9 +80,7 @@ def build_scopes(modules: list[Module]) -> Scopes:
 
     entries: dict[tuple[Kind, str], list[Entry]] = {}
     for index, module in enumerate(modules):
-        exported = (
-            None if module.syntax.exported is None else set(module.syntax.exported)
-        )
+        exported = None if module.syntax.exported is None else set(module.syntax.exported)
         for kind, name, cover, declared in declarations(index, module.syntax):
             rivals = entries.setdefault((kind, name), [])
             if rivals and rivals[-1].declared.module == index:

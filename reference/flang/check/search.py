@@ -54,8 +54,7 @@ def directory_index(disk: Disk, directory: str) -> Index:
 def matches_in(disk: Disk, directory: str, name: str, importer: str) -> list[Source]:
     """Several links to one file are one match."""
     found = [
-        open_file(disk, path)
-        for path in directory_index(disk, directory).get(f"«{name}»", [])
+        open_file(disk, path) for path in directory_index(disk, directory).get(f"«{name}»", [])
     ]
     distinct = {source.path: source for source in found if isinstance(source, Source)}
     return [distinct[path] for path in sorted(distinct) if path != importer]
@@ -111,13 +110,9 @@ def is_library_path(path: str) -> bool:
 
 def search_module(disk: Disk, library: Library, importer: str, name: str) -> Search:
     search = (
-        Search([], [])
-        if is_library_path(importer)
-        else search_directories(disk, importer, name)
+        Search([], []) if is_library_path(importer) else search_directories(disk, importer, name)
     )
     if search.matches:
         return search
-    matches = [
-        source for source in library.index.get(name, []) if source.path != importer
-    ]
+    matches = [source for source in library.index.get(name, []) if source.path != importer]
     return Search(matches, search.tried)

@@ -23,17 +23,13 @@ def user_files(modules: list[Module]) -> list[FileSyntax]:
     return [module.syntax for module in modules if not module.is_library]
 
 
-def check_members(
-    modules: list[Module], report: Report, is_valid: bool
-) -> dict[str, Json]:
+def check_members(modules: list[Module], report: Report, is_valid: bool) -> dict[str, Json]:
     files = user_files(modules)
     return {
         "valid": is_valid,
         "module": files[-1].name,
         "functions": [
-            {"name": f.name, "total": f.is_total}
-            for file in files
-            for f in file.functions
+            {"name": f.name, "total": f.is_total} for file in files for f in file.functions
         ],
         "types": [declaration.name for file in files for declaration in file.types],
         **report_members(report),
@@ -41,22 +37,14 @@ def check_members(
 
 
 def verdict(modules: list[Module], report: Report, is_valid: bool) -> Message:
-    functions = [
-        function for file in user_files(modules) for function in file.functions
-    ]
-    counts = say(
-        "cli-counts", str(len(functions)), str(sum(f.is_total for f in functions))
-    )
+    functions = [function for file in user_files(modules) for function in file.functions]
+    counts = say("cli-counts", str(len(functions)), str(sum(f.is_total for f in functions)))
     if skipped := sum(d.code == "FLANG_NOT_CHECKED" for d in report.diagnostics):
         counts = say("cli-skipped", counts, str(skipped))
-    return say(
-        "cli-verified" if is_valid else "cli-not-verified", modules[-1].path, counts
-    )
+    return say("cli-verified" if is_valid else "cli-not-verified", modules[-1].path, counts)
 
 
-def check_one(
-    invocation: Invocation, disk: Disk, path: str, is_one_of_many: bool
-) -> int:
+def check_one(invocation: Invocation, disk: Disk, path: str, is_one_of_many: bool) -> int:
     shown = STANDARD_INPUT if path == "-" else path
     last_words: Message | None
     try:
@@ -72,9 +60,7 @@ def check_one(
             last_words = verdict(error.modules, error.report, False)
         else:
             members = error_members(error.report)
-            last_words = (
-                say("cli-not-linked", shown) if status == WRONG_PROGRAM else None
-            )
+            last_words = say("cli-not-linked", shown) if status == WRONG_PROGRAM else None
     if wants_json(invocation):
         write_json(
             invocation,

@@ -48,9 +48,7 @@ def dump_checked(invocation: Invocation, stage: str) -> str:
 
 def dump_command(invocation: Invocation) -> int:
     stage = invocation.flags["--stage"]
-    text = (dump_syntax if stage in ("tokens", "tree") else dump_checked)(
-        invocation, stage
-    )
+    text = (dump_syntax if stage in ("tokens", "tree") else dump_checked)(invocation, stage)
     if wants_json(invocation):
         write_json(invocation, {"stage": stage, "text": text}, True)
     else:

@@ -14,17 +14,13 @@ def summary(usage: Usage, language: str) -> str:
 
 
 def help_row(usage: Usage, language: str) -> str:
-    form = (
-        "  " + ("" if usage.alias == "-" else f"{usage.alias}, ") + written_usage(usage)
-    )
+    form = "  " + ("" if usage.alias == "-" else f"{usage.alias}, ") + written_usage(usage)
     if len(form) + 2 > SUMMARY_COLUMN:
         return f"{form}\n{' ' * SUMMARY_COLUMN}{summary(usage, language)}"
     return form.ljust(SUMMARY_COLUMN) + summary(usage, language)
 
 
-def help_section(
-    usages: list[Usage], language: str, title: str, scope: str
-) -> list[Message]:
+def help_section(usages: list[Usage], language: str, title: str, scope: str) -> list[Message]:
     rows = [help_row(usage, language) for usage in usages if usage.scope == scope]
     return [Series((say(title), *rows), "\n")] if rows else []
 
@@ -41,9 +37,7 @@ def overview(usages: list[Usage], language: str) -> list[Message]:
 
 def command_help(usages: list[Usage], language: str, command: Usage) -> list[Message]:
     return [
-        say(
-            "help-usage", f"{synopsis(usages, command)}\n  {summary(command, language)}"
-        ),
+        say("help-usage", f"{synopsis(usages, command)}\n  {summary(command, language)}"),
         *help_section(usages, language, "help-flags", command.name),
         *help_section(usages, language, "help-common", "*"),
         Series((say("help-example"), command.example), "\n  "),
@@ -53,14 +47,8 @@ def command_help(usages: list[Usage], language: str, command: Usage) -> list[Mes
 def help_command(invocation: Invocation) -> int:
     usages, language = load_usages(), invocation.flags.get("--lang", "en")
     topic = find_usage(usages, True, invocation.paths[0]) if invocation.paths else None
-    parts = (
-        overview(usages, language)
-        if topic is None
-        else command_help(usages, language, topic)
-    )
-    write_output(
-        render_message(plain_catalogue(invocation), Series(tuple(parts), "\n\n")) + "\n"
-    )
+    parts = overview(usages, language) if topic is None else command_help(usages, language, topic)
+    write_output(render_message(plain_catalogue(invocation), Series(tuple(parts), "\n\n")) + "\n")
     return FINE
 
 

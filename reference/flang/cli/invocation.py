@@ -31,11 +31,7 @@ def flag_count(invocation: Invocation, flag: str, default: int) -> int:
 def wants_json(invocation: Invocation) -> bool:
     flags, command = invocation.flags, invocation.command
     only_json = command == "ast" or (command == "emit" and "--out" not in flags)
-    return (
-        "--json" in flags
-        or "--pretty" in flags
-        or (only_json and not invocation.mistakes)
-    )
+    return "--json" in flags or "--pretty" in flags or (only_json and not invocation.mistakes)
 
 
 def value_mistake(flag: Usage, value: str) -> Message | None:
@@ -81,9 +77,7 @@ def read_words(usages: list[Usage], words: list[str]) -> Invocation:
             elif has_value:
                 set_flag(invocation, flag, value)
             else:
-                set_flag(
-                    invocation, flag, None if flag.takes == "-" else next(rest, None)
-                )
+                set_flag(invocation, flag, None if flag.takes == "-" else next(rest, None))
     return invocation
 
 
@@ -92,18 +86,12 @@ def unknown_command(usages: list[Usage], word: str) -> Message:
     return say("cli-unknown-command", quote(word), commands)
 
 
-def command_mistakes(
-    usages: list[Usage], command: Usage, invocation: Invocation
-) -> list[Message]:
+def command_mistakes(usages: list[Usage], command: Usage, invocation: Invocation) -> list[Message]:
     mistakes: list[Message] = []
     paths = invocation.paths
-    most = (
-        0 if command.takes == "-" else len(paths) if command.takes == "PATH..." else 1
-    )
+    most = 0 if command.takes == "-" else len(paths) if command.takes == "PATH..." else 1
     if len(paths) > most:
-        mistakes.append(
-            say("cli-surplus-word", quote(paths[most]), synopsis(usages, command))
-        )
+        mistakes.append(say("cli-surplus-word", quote(paths[most]), synopsis(usages, command)))
     if command.name == "help":
         unknown = [word for word in paths if find_usage(usages, True, word) is None]
         return mistakes + [unknown_command(usages, word) for word in unknown]
@@ -112,13 +100,9 @@ def command_mistakes(
     for flag in usages:
         is_given = flag.name in invocation.flags
         if is_given and flag.scope not in ("*", command.name):
-            mistakes.append(
-                say("cli-foreign-flag", flag.name, flag.scope, command.name)
-            )
+            mistakes.append(say("cli-foreign-flag", flag.name, flag.scope, command.name))
         if not is_given and flag.is_required and flag.scope == command.name:
-            mistakes.append(
-                say("cli-missing-flag", command.name, flag.name, flag.takes)
-            )
+            mistakes.append(say("cli-missing-flag", command.name, flag.name, flag.takes))
     return mistakes
 
 
@@ -126,9 +110,7 @@ def parse_invocation(usages: list[Usage], words: list[str]) -> Invocation:
     invocation = read_words(usages, words)
     paths = invocation.paths
     if "--version" in invocation.flags:
-        return Invocation(
-            "version", flags=invocation.flags, mistakes=invocation.mistakes
-        )
+        return Invocation("version", flags=invocation.flags, mistakes=invocation.mistakes)
     if "--help" in invocation.flags and paths[:1] != ["help"]:
         paths = ["help", *paths[:1]]
     invocation.command, *invocation.paths = paths or ["help"]

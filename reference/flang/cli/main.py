@@ -43,9 +43,7 @@ def dispatch(invocation: Invocation) -> int:
 
 def read_invocation(words: list[str]) -> Invocation:
     try:
-        return parse_invocation(
-            load_usages(), [os.fsencode(word).decode() for word in words]
-        )
+        return parse_invocation(load_usages(), [os.fsencode(word).decode() for word in words])
     except UnicodeDecodeError:
         return Invocation(mistakes=[say("cli-not-text")])
 

@@ -39,9 +39,7 @@ class Checked:
 class CheckError(CommandError):
     """The program is linked, but a later stage refused it."""
 
-    def __init__(
-        self, catalogue: Catalogue, report: Report, modules: list[Module]
-    ) -> None:
+    def __init__(self, catalogue: Catalogue, report: Report, modules: list[Module]) -> None:
         super().__init__(catalogue, report, WRONG_PROGRAM)
         self.modules = modules
 
@@ -79,13 +77,9 @@ def message_language(invocation: Invocation, modules: list[Module]) -> str:
     return invocation.flags.get("--lang", "ru" if is_russian else "en")
 
 
-def refusal(
-    invocation: Invocation, modules: list[Module], problems: list[Problem]
-) -> CommandError:
+def refusal(invocation: Invocation, modules: list[Module], problems: list[Problem]) -> CommandError:
     catalogue = load_catalogue(message_language(invocation, modules))
-    return CommandError(
-        catalogue, report_problems(catalogue, modules, problems), WRONG_PROGRAM
-    )
+    return CommandError(catalogue, report_problems(catalogue, modules, problems), WRONG_PROGRAM)
 
 
 def link_file(invocation: Invocation, disk: Disk, path: str) -> Linking:

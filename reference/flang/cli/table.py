@@ -26,9 +26,7 @@ class Usage:
 def load_usages() -> list[Usage]:
     usages = []
     for row in data_text("language/commands.tsv").split("\n")[1:-1]:
-        kind, name, alias, takes, scope, need, example, english, russian = row.split(
-            "\t"
-        )
+        kind, name, alias, takes, scope, need, example, english, russian = row.split("\t")
         is_command, is_required = kind == "command", need == "required"
         usages.append(
             Usage(
@@ -48,11 +46,7 @@ def load_usages() -> list[Usage]:
 
 def find_usage(usages: list[Usage], is_command: bool, word: str) -> Usage | None:
     for usage in usages:
-        if (
-            usage.is_command == is_command
-            and word in (usage.name, usage.alias)
-            and word != "-"
-        ):
+        if usage.is_command == is_command and word in (usage.name, usage.alias) and word != "-":
             return usage
     return None
 
@@ -63,7 +57,5 @@ def written_usage(usage: Usage) -> str:
 
 def synopsis(usages: list[Usage], command: Usage) -> str:
     program = "flang0" if command.scope == "flang0" else "flang"
-    required = [
-        written_usage(u) for u in usages if u.scope == command.name and u.is_required
-    ]
+    required = [written_usage(u) for u in usages if u.scope == command.name and u.is_required]
     return " ".join([program, written_usage(command), *required])
