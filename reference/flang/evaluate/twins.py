@@ -42,6 +42,12 @@ def hash_text(text: str) -> float:
     return float(mixed * HASH_MULTIPLIER % HASH_MODULUS)
 
 
+def find_text(text: str, sought: str, start: float) -> float:
+    if not start <= len(text) + 1:
+        return 0.0
+    return float(text.find(sought, ceil(max(start, 1)) - 1) + 1)
+
+
 def floor_number(number: float) -> float:
     return float(floor(number)) if isfinite(number) and number != 0 else number
 
@@ -55,4 +61,5 @@ TWINS: dict[str, Callable[..., Value]] = {
     "Text.Compare texts": lambda left, right: float((left > right) - (left < right)),
     "Text.Hash text": hash_text,
     "Text.Byte length": lambda text: float(len(text.encode())),
+    "Text.Find text": find_text,
 }

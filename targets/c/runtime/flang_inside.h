@@ -70,6 +70,7 @@ size_t fl_spare_room(size_t total, size_t wanted, size_t present);
 /* flang_text.c */
 extern const fl_items fl_byte_items;
 void fl_forget_cursors(fl_context *cx, const fl_buffer *owner);
+const char *fl_find_bytes(const char *start, const char *end, fl_text sought);
 size_t fl_valid_utf8(const char *bytes, size_t size);
 fl_text fl_text_view(const char *bytes, size_t size);
 fl_text fl_text_copy(fl_context *cx, const char *bytes, size_t size);

@@ -126,7 +126,7 @@ fl_text fl_text_join_parts(fl_context *cx, size_t count, const fl_text *parts) {
     return join(cx, count, parts, FL_TEXT(""));
 }
 
-static const char *find(const char *start, const char *end, fl_text sought) {
+const char *fl_find_bytes(const char *start, const char *end, fl_text sought) {
     for (; (size_t)(end - start) >= sought.size; start++) {
         start = memchr(start, *sought.bytes, (size_t)(end - start) - sought.size + 1);
         if (!start || !memcmp(start, sought.bytes, sought.size)) return start;
@@ -135,7 +135,7 @@ static const char *find(const char *start, const char *end, fl_text sought) {
 }
 
 fl_bool fl_text_contains(fl_text text, fl_text sought) {
-    return !sought.size || find(text.bytes, text.bytes + text.size, sought);
+    return !sought.size || fl_find_bytes(text.bytes, text.bytes + text.size, sought);
 }
 
 fl_list fl_text_split(fl_context *cx, fl_text text, fl_text separator) {
@@ -143,7 +143,7 @@ fl_list fl_text_split(fl_context *cx, fl_text text, fl_text separator) {
     fl_list pieces = FL_EMPTY_LIST;
     const char *start = text.bytes, *end = start + text.size;
     for (;;) {
-        const char *found = find(start, end, separator);
+        const char *found = fl_find_bytes(start, end, separator);
         uint32_t size = (uint32_t)((found ? found : end) - start);
         uint32_t length = text.size == text.length ? size : fl_text_view(start, size).length;
         fl_text piece = fl_text_dup((fl_text){start, text.owner, size, length});

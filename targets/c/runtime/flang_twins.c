@@ -62,3 +62,16 @@ double fl_text_hash(fl_text text) {
     }
     return mixed * HASH_MULTIPLIER;
 }
+
+double fl_text_find(fl_context *cx, fl_text text, fl_text sought, double start) {
+    start = start < 1 ? 1 : -fl_floor(-start);
+    if (!(start + sought.length <= text.length + 1.0)) return 0;
+    if (!sought.size) return start;
+    fl_bool is_ascii = text.size == text.length;
+    size_t index = (size_t)start - 1;
+    const char *from = text.bytes + (is_ascii ? index : fl_text_seek(cx, &text, index));
+    const char *found = fl_find_bytes(from, text.bytes + text.size, sought);
+    if (!found) return 0;
+    size_t size = (size_t)(found - from);
+    return start + (is_ascii ? size : fl_text_view(from, size).length);
+}

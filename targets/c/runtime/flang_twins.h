@@ -8,6 +8,7 @@ fl_list fl_list_copy(fl_context *cx, const fl_items *items, fl_list list);
 fl_list fl_list_positions(fl_context *cx, size_t count);
 double fl_text_compare(fl_text left, fl_text right);
 double fl_text_hash(fl_text text);
+double fl_text_find(fl_context *cx, fl_text text, fl_text sought, double start);
 
 static inline fl_list fl_list_replace(fl_context *cx, const fl_items *items, size_t size,
                                       fl_list list, double position, void *item) {

@@ -1,0 +1,199 @@
+"""The standard library: its examples, its comments, its twins, and its results against Python's."""
+
+import json
+import math
+import random
+import re
+from itertools import product
+from pathlib import Path
+
+import pytest
+
+from flang.check.stages import check_path
+from flang.check.types import NUMBER, STRING, ListType
+from flang.evaluate.lists import list_of
+from flang.evaluate.machine import Machine
+from flang.evaluate.twins import TWINS
+from flang.library.graphs import components
+from flang.library.json import print_json
+from flang.root import data_root, data_text
+from support.cases import built_subject, file_subject, request_line, subject_of
+from support.command_line import run_reference
+from support.compiled import FLAVOURS
+
+LIBRARY = data_root() / "language/library"
+MODULES = sorted(LIBRARY.glob("*.flang"))
+PROGRAMS = Path(__file__).parent / "programs"
+TWIN_CALLS = PROGRAMS / "twins.flang"
+
+NUMBERS = [0.0, -0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 0.5, 1.5, -0.5, -1.0, -1e-20, 2.0**32 + 1]
+NUMBERS += [2.0**52 - 0.5, -(2.0**63), 1e300, math.nan, math.inf, -math.inf]
+# U+FFFF and U+1F30D sort the other way round in UTF-16.
+TEXTS = ["", "a", "aa", "ab", "aaab", "a\0b", "я", "мир, мир", "ир", "\uffff", "🌍", "a🌍a🌍"]
+LISTS = [list_of(items) for items in ([], ["a"], ["a", "я"], ["a", "b", "c", "🌍"])]
+
+
+def twin_names(table):
+    return [row.split("\t")[0] for row in data_text(table).splitlines()[1:]]
+
+
+def test_every_example_passes():
+    reply = run_reference(["test", str(LIBRARY), "--json"])
+    assert (reply.status, reply.json["failed"]) == (0, 0)
+    assert reply.json["total"] >= 80
+
+
+@pytest.mark.parametrize("path", MODULES, ids=lambda path: path.stem)
+def test_every_export_has_a_comment_and_an_example(path):
+    program, text = check_path(str(path)), path.read_text("utf-8")
+    own = [f for f in program.functions if f.module == len(program.origins) - 1 and f.is_exported]
+    commented = re.findall(r"^//.*\n(?:total )?function «([^»]*)»", text, re.MULTILINE)
+    assert "\n  exports " in text
+    assert own
+    assert [f.name for f in own if f.name not in commented or not f.examples] == []
+
+
+def test_no_two_modules_export_one_name():
+    lines = [
+        re.findall(r"^  exports (.*)", path.read_text("utf-8"), re.MULTILINE) for path in MODULES
+    ]
+    names = [name for own in lines for name in set(re.findall("«[^»]*»", "".join(own)))]
+    assert sorted(names) == sorted(set(names))
+
+
+def test_every_twin_is_in_every_table():
+    assert twin_names("language/twins.tsv") == twin_names("targets/c/twins.tsv") == list(TWINS)
+
+
+def twin_points(name):
+    """Every combination of edge values for the function of twins.flang that calls this twin."""
+    entry = file_subject(TWIN_CALLS).entry
+    caller = entry.program.functions[entry.find(name.split(".")[1] + " twin")]
+    edges = [(NUMBER, NUMBERS), (STRING, TEXTS), (ListType(STRING), LISTS)]
+    axes = [next(v for kind, v in edges if kind == each.type) for each in caller.parameters]
+    return [request_line(caller.name, list(arguments)) for arguments in product(*axes)]
+
+
+@pytest.fixture(scope="module")
+def bodies():
+    """twins.flang, evaluated with no twins at all."""
+    subject = subject_of(check_path(str(TWIN_CALLS)), "en")
+    subject.entry.machine = Machine(subject.entry.program, twins={})
+    return subject
+
+
+def disagreements(bodies, points, replies):
+    wanted = bodies.evaluate(points)
+    assert all(reply.startswith('{"ok":true') for reply in wanted)
+    return [found for found in zip(points, wanted, replies, strict=True) if found[1] != found[2]]
+
+
+@pytest.mark.parametrize("name", TWINS)
+def test_a_python_twin_equals_its_body(bodies, name):
+    points = twin_points(name)
+    assert disagreements(bodies, points, file_subject(TWIN_CALLS).evaluate(points)) == []
+
+
+@pytest.mark.parametrize("flavour", FLAVOURS, ids=str)
+def test_the_c_twins_equal_their_bodies(bodies, flavour):
+    points = [point for name in TWINS for point in twin_points(name)]
+    assert disagreements(bodies, points, built_subject(TWIN_CALLS, flavour).ask(points)) == []
+
+
+def test_a_wrong_twin_is_caught(bodies):
+    subject = subject_of(check_path(str(TWIN_CALLS)), "en")
+    rounding = {"Numbers.Floor": lambda value: math.modf(value)[1]}
+    subject.entry.machine = Machine(subject.entry.program, twins=TWINS | rounding)
+    points = twin_points("Numbers.Floor")
+    found = disagreements(bodies, points, subject.evaluate(points))
+    assert [json.loads(point)["args"] for point, _, _ in found] == [
+        [{"n": "-0.5"}],
+        [{"n": "-1e-20"}],
+    ]
+
+
+def call(path, function, **arguments):
+    words = ["run", str(path), "--function", function, "--args", json.dumps(arguments), "--json"]
+    reply = run_reference(words)
+    assert reply.status == 0, reply.err
+    return reply.json["result"]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_graphs_agree_with_python(seed):
+    draw, size = random.Random(seed), 60
+    graph = [draw.choices(range(size), k=draw.randrange(4)) for _ in range(size)]
+    successors = [[vertex + 1 for vertex in row] for row in graph]
+    found = call(LIBRARY / "graphs.flang", "Components", successors=successors)
+    assert found == [[vertex + 1 for vertex in members] for members in components(graph)]
+    reached = {1, 2}
+    for _ in graph:
+        reached |= {other for vertex in reached for other in successors[vertex - 1]}
+    found = call(LIBRARY / "graphs.flang", "Reachable", successors=successors, starts=[2, 1])
+    assert found == sorted(reached)
+
+
+def test_the_end_of_the_longest_path_is_reachable():
+    chain = [[2], [3], [4], []]
+    assert call(LIBRARY / "graphs.flang", "Reachable", successors=chain, starts=[1]) == [1, 2, 3, 4]
+
+
+def test_a_table_behaves_as_a_dict(tmp_path):
+    (tmp_path / "edits.flang").write_text(
+        """\
+module «Edits»
+  uses «Tables»
+
+total function «Edit»
+  accepts keys: list string, values: list number
+  returns list list string
+  let table equals fold «Positions» of keys starting with «Empty table» as table and each
+    if item each in values equals 0
+      then «Remove» of table and (item each in keys)
+      else «Put» of table and (item each in keys) and (item each in values)
+  [«Keys» of table, (map keys as key → to text («Get or» of table and key and 0))]
+""",
+        "utf-8",
+    )
+    draw, model = random.Random(1), {}
+    keys = ["".join(draw.choices("abя🌍", k=draw.randrange(5))) for _ in range(500)]
+    values = [draw.randrange(5) for _ in keys]
+    for key, value in zip(keys, values, strict=True):
+        model[key] = value
+        if value == 0:
+            del model[key]
+    found = call(tmp_path / "edits.flang", "Edit", keys=keys, values=values)
+    assert found == [list(model), [str(model.get(key, 0)) for key in keys]]
+
+
+def test_sorting_agrees_with_python_and_is_stable():
+    draw = random.Random(2)
+    texts = draw.choices(TEXTS, k=200)
+    assert call(LIBRARY / "sorting.flang", "Sort texts", texts=texts) == sorted(texts)
+    # The two zeros tie, so only a stable sort keeps them in their order.
+    numbers = draw.choices([0.0, -0.0, 1.5, -2.0], k=200)
+    words = ["--function", "Sort numbers", "--args", json.dumps({"numbers": numbers})]
+    shown = run_reference(["run", str(LIBRARY / "sorting.flang"), *words]).out
+    assert shown == "[" + ", ".join(f"{number:g}" for number in sorted(numbers)) + "]\n"
+
+
+def as_flang_json(value):
+    match value:
+        case None:
+            return {"variant": "JsonNull"}
+        case list():
+            return {"variant": "JsonArray", "fields": {"items": [*map(as_flang_json, value)]}}
+        case dict():
+            members = [{"name": name, "value": as_flang_json(v)} for name, v in value.items()]
+            return {"variant": "JsonObject", "fields": {"members": members}}
+    name = {bool: "JsonBoolean", float: "JsonNumber", str: "JsonString"}[type(value)]
+    return {"variant": name, "fields": {"value": value}}
+
+
+@pytest.mark.parametrize("pretty", [False, True])
+def test_json_is_printed_alike_in_python_and_in_flang(pretty):
+    controls = "".join(map(chr, range(130)))
+    value = {"": [], controls: {}, "a": [None, True, [False, {"b": [1e21, -2.5]}]], "я": TEXTS}
+    text = call(LIBRARY / "json.flang", "Print json", value=as_flang_json(value), pretty=pretty)
+    assert text == print_json(value, pretty)
+    assert json.loads(text) == value
