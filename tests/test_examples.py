@@ -1,0 +1,34 @@
+"""The programs in examples/ pass their own examples, and do what their opening comments say."""
+
+import shlex
+
+import pytest
+
+from flang.root import data_root
+from support.command_line import run_reference
+
+OUTPUTS = {
+    "calculator": "Ok(value: 14)\n",
+    "delivery": "190\n",
+    "primes": "[2, 3, 5, 7, 11, 13, 17, 19, 23, 29]\n",
+    "word_count": "     8 the\n     8 OR\n     8 OF\n     5 THE\n",
+}
+EXAMPLES = sorted(data_root().glob("examples/*.flang"))
+
+
+@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
+def test_the_examples_pass(path):
+    reply = run_reference(["test", str(path), "--json"])
+    assert (reply.status, reply.json["failed"]) == (0, 0)
+    assert reply.json["total"] > 0
+
+
+@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
+def test_the_command_in_the_comment_works(path, monkeypatch):
+    monkeypatch.chdir(data_root())
+    line = path.read_text("utf-8").split("//   flang0 ")[1].split("\n")[0]
+    command, _, source = line.partition(" < ")
+    stdin = (data_root() / source).read_bytes() if source else b""
+    reply = run_reference(shlex.split(command), stdin)
+    assert (reply.status, reply.err) == (0, "")
+    assert reply.out.startswith(OUTPUTS[path.stem])
