@@ -29,6 +29,13 @@ def run_cc(words: list[str | Path], directory: Path, caches: Caches) -> None:
     run_program([*ZIG_CC, *FLAGS, *words], directory, os.environ | places)
 
 
+def warm_up(cache: Path) -> None:
+    """Link an empty program. The first link makes Zig build its start-up code, for some seconds."""
+    cache.mkdir()
+    (cache / "empty.c").write_text("int main(void) { return 0; }\n")
+    run_cc(["empty.c", "-lm", "-o", "empty"], cache, Caches(cache, cache))
+
+
 def build_executable(sources: Path, objects: Path, executable: Path, caches: Caches) -> None:
     def compile_file(source: Path) -> str:
         name = f"{source.stem}.o"

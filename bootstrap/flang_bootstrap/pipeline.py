@@ -7,10 +7,12 @@ is ever trusted. `build/flang` and `dist/` appear only after the fixed point has
 import fcntl
 import shutil
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
 
+from flang_bootstrap.c_compiler import warm_up
 from flang_bootstrap.fixed_point import check_fixed_point
 from flang_bootstrap.stages import EMIT_COMPILER, Stage, build_compiler, print_c
 from flang_bootstrap.steps import BootstrapError, step
@@ -36,8 +38,12 @@ def bootstrap(directory: Path, settings: Settings) -> list[Path]:
 
 
 def reach_fixed_point(stages: list[Stage], cache: Path) -> None:
-    with step(f"{stages[0].compiler_name} prints {stages[0].c_name}"):
-        print_c(stages[0])
+    first = stages[0]
+    with step(f"{first.compiler_name} prints {first.c_name}"), ThreadPoolExecutor() as pool:
+        # The reference uses one core, which leaves another free.
+        warming = pool.submit(warm_up, cache)
+        print_c(first)
+        warming.result()
     for earlier, stage in pairwise(stages):
         with step(f"zig cc builds {stage.compiler_name} from {earlier.c_name}"):
             build_compiler(stage, earlier, cache)

@@ -1,0 +1,136 @@
+"""Measure the bootstrap and both compilers side by side, and print a table in Markdown.
+
+The yardstick is the time that `gcc -O0` takes on the printed compiler, in the same run, so that the
+ratios mean something on any machine. Run it on a quiet one: `make benchmark`.
+"""
+
+import argparse
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+from flang.check.stages import check_path
+from flang.root import data_root
+from flang_bootstrap.stages import EMIT_COMPILER, Stage
+
+MEGABYTE = 1_000_000
+# macOS counts resident memory in bytes, and Linux in KiB.
+RESIDENT_UNIT = 1 if sys.platform == "darwin" else 1024
+
+
+@dataclass(frozen=True, slots=True)
+class Cost:
+    seconds: float
+    megabytes: float
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """`most` is the budget, if the figure has one."""
+
+    name: str
+    value: float
+    unit: str
+    most: float | None = None
+
+    def __str__(self) -> str:
+        budget = ""
+        if self.most is not None:
+            budget = f"{self.most:g}{self.unit}" + (
+                ", **missed**" if self.value > self.most else ""
+            )
+        return f"| {self.name} | {self.value:,.2f}{self.unit} | {budget} |"
+
+
+def measure(words: list[str | Path], directory: Path) -> Cost:
+    start = time.perf_counter()
+    with subprocess.Popen(words, cwd=directory, stdout=subprocess.DEVNULL) as child:
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+    seconds = time.perf_counter() - start
+    if child.returncode != 0:
+        sys.exit(f"benchmark: {words[0]} ended with status {child.returncode}")
+    return Cost(seconds, usage.ru_maxrss * RESIDENT_UNIT / MEGABYTE)
+
+
+def measure_round(scratch: Path) -> dict[str, Cost]:
+    """Each command once, so that a slow spell of the machine falls on all of them alike."""
+    reference, native = Stage(scratch / "build", 0), Stage(scratch / "build", 2)
+    costs = {}
+    with tempfile.TemporaryDirectory(dir=scratch) as output:
+        costs["gcc"] = measure(["gcc", "-O0", "-c", *sorted(native.c.glob("*.c"))], Path(output))
+        for name, stage in ("flang", native), ("flang0", reference):
+            emit: list[str | Path] = [*EMIT_COMPILER, "--out", Path(output, name)]
+            costs[f"{name} emit"] = measure([*stage.command, *emit], data_root())
+            check = [*stage.command, "check", "self/main.flang"]
+            costs[f"{name} check"] = measure(check, data_root())
+    return costs
+
+
+def count_lines(paths: list[Path]) -> int:
+    return sum(path.read_bytes().count(b"\n") for path in paths)
+
+
+def source_lines() -> int:
+    """The compiler's own modules, and those of the library that it uses."""
+    program = check_path(str(data_root() / "self/main.flang"))
+    used = tuple(f"\nmodule «{each.name}»\n" for each in program.origins if each.is_library)
+    library = [
+        path
+        for path in data_root().glob("language/library/*.flang")
+        if any(line in path.read_text("utf-8") for line in used)
+    ]
+    return count_lines([*data_root().glob("self/**/*.flang"), *library])
+
+
+def measure_all(scratch: Path, count: int) -> list[Figure]:
+    bootstrap = measure([sys.executable, "-m", "flang_bootstrap"], scratch)
+    rounds = [measure_round(scratch) for _ in range(count)]
+    seconds = {name: median(costs[name].seconds for costs in rounds) for name in rounds[0]}
+    megabytes = {name: max(costs[name].megabytes for costs in rounds) for name in rounds[0]}
+    c_lines, flang_lines = count_lines(list(scratch.glob("build/stage2/c/*.[ch]"))), source_lines()
+    (tarball,) = scratch.glob("dist/*.tar.gz")
+    return [
+        Figure("The bootstrap, from an empty `build/`", bootstrap.seconds, " s", 60),
+        Figure("`gcc -O0 -c` on the printed compiler", seconds["gcc"], " s"),
+        *(Figure(f"`{name}`", seconds[name], " s") for name in seconds if name != "gcc"),
+        Figure("`flang emit`, against `gcc`", seconds["flang emit"] / seconds["gcc"], "×", 0.2),
+        Figure("`flang0 emit`, against `gcc`", seconds["flang0 emit"] / seconds["gcc"], "×", 3),
+        Figure("`flang emit`, peak memory", megabytes["flang emit"], " MB", 200),
+        Figure("`flang0 emit`, peak memory", megabytes["flang0 emit"], " MB"),
+        Figure(
+            f"Lines of C ({c_lines:,}) per line of flang ({flang_lines:,})",
+            c_lines / flang_lines,
+            "",
+            4,
+        ),
+        Figure("The tarball", tarball.stat().st_size / MEGABYTE, " MB"),
+        Figure("The native compiler", (scratch / "build/flang").stat().st_size / MEGABYTE, " MB"),
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=3, help="runs of each command (default: 3)")
+    count = parser.parse_args().rounds
+    if count < 1:
+        parser.error("--rounds must be at least 1")
+    if shutil.which("gcc") is None:
+        sys.exit("benchmark: gcc is the yardstick, and it is not on PATH")
+    gcc = subprocess.check_output(["gcc", "--version"], text=True).splitlines()[0]
+    print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores;", end=" ")
+    print(f"load {os.getloadavg()[0]:.1f}; Python {platform.python_version()}; {gcc}\n", flush=True)
+    with tempfile.TemporaryDirectory(prefix="flang-benchmark-") as scratch:
+        figures = measure_all(Path(scratch), count)
+    print("| Figure | Measured | At most |\n|---|---|---|", *figures, sep="\n")
+
+
+if __name__ == "__main__":
+    main()

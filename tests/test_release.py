@@ -1,0 +1,206 @@
+"""The C release: its archive, its checksum and formula, and its Makefile with no Python around."""
+
+import gzip
+import io
+import re
+import shutil
+import stat
+import subprocess
+import tarfile
+from hashlib import sha256
+from pathlib import Path, PurePosixPath
+
+import pytest
+
+from flang.root import version
+from flang_bootstrap.fixed_point import read_files
+from flang_bootstrap.stages import EMIT_COMPILER
+from flang_release.archive import make_archive
+from flang_release.package import formula_text, read_settings, write_release
+from support.tools import require_tool
+
+NAME = f"flang-{version()}"
+TARBALL = f"{NAME}-c.tar.gz"
+# All that is on PATH while the release is built.
+BARE_TOOLS = ["make", "sh", "cc", "as", "ld", "chmod", "cmp", "cp", "echo", "mkdir", "mv", "rm"]
+SANITIZERS = "-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
+
+
+def unpack(bootstrapped, directory):
+    subprocess.run(["tar", "-xzf", bootstrapped / "dist" / TARBALL], cwd=directory, check=True)
+    return directory / NAME
+
+
+def run(words, directory, path, **variables):
+    environment = {"PATH": str(path)} | variables
+    return subprocess.run(
+        words, cwd=directory, env=environment, capture_output=True, text=True, umask=0o077
+    )
+
+
+def succeed(words, directory, path, **variables):
+    done = run(words, directory, path, **variables)
+    assert (done.returncode, done.stderr[:4000]) == (0, "")
+    return done.stdout
+
+
+def needed_libraries(binary):
+    dynamic = subprocess.check_output([require_tool("readelf"), "-d", binary], text=True)
+    return set(re.findall(r"\(NEEDED\).*\[(\w+)", dynamic))
+
+
+@pytest.fixture(scope="module")
+def bare_path(tmp_path_factory):
+    directory = tmp_path_factory.mktemp("bin")
+    for name in BARE_TOOLS:
+        (directory / name).symlink_to(require_tool(name))
+    return directory
+
+
+@pytest.fixture(scope="module")
+def built(bootstrapped, bare_path, tmp_path_factory):
+    """The release, unpacked and built. Optimising is left to the slow tests."""
+    directory = tmp_path_factory.mktemp("release") / "с пробелом"
+    directory.mkdir()
+    release = unpack(bootstrapped, directory)
+    succeed(["make", "-j2", "CFLAGS=-O0"], release, bare_path)
+    return release
+
+
+def test_an_archive_depends_only_on_names_contents_and_the_time():
+    files = {PurePosixPath("top/я.txt"): b"1", PurePosixPath("top/a/b.c"): b""}
+    packed = make_archive(files, 86400)
+    assert packed == make_archive(dict(reversed(files.items())), 86400)
+    assert packed[3:8] == bytes(5), "the gzip header holds a name or a time"
+    with tarfile.open(fileobj=io.BytesIO(gzip.decompress(packed))) as archive:
+        members = archive.getmembers()
+    assert [(member.name, member.mode) for member in members] == [
+        *[("top", 0o755), ("top/a", 0o755)],
+        *[("top/a/b.c", 0o644), ("top/я.txt", 0o644)],
+    ]
+    assert {(m.mtime, m.uid, m.gid, m.uname, m.gname) for m in members} == {(86400, 0, 0, "", "")}
+
+
+def test_the_url_and_the_time_come_from_the_environment(tmp_path):
+    url = "https://example.org/flang.tar.gz"
+    settings = read_settings({"RELEASE_URL": url, "SOURCE_DATE_EPOCH": "1700000000"})
+    write_release(tmp_path / "dist", tmp_path, EMIT_COMPILER, settings)
+    assert f'  url "{url}"\n' in (tmp_path / "dist/flang.rb").read_text("utf-8")
+    with tarfile.open(tmp_path / "dist" / TARBALL) as archive:
+        assert {member.mtime for member in archive} == {1_700_000_000}
+
+
+@pytest.mark.slow
+def test_a_url_stays_text_in_the_formula():
+    url = 'https://example.org/"#{exit(3)}\\#$0{1}'
+    formula = """
+        class Formula
+          def self.url(text) = print(text)
+          def self.test; end
+          def self.method_missing(*) = nil
+        end
+    """ + formula_text(url, "0" * 64)
+    assert subprocess.check_output([require_tool("ruby")], input=formula.encode()) == url.encode()
+
+
+def test_the_checksum_and_the_formula_describe_the_tarball(bootstrapped):
+    dist = bootstrapped / "dist"
+    checksum = sha256((dist / TARBALL).read_bytes()).hexdigest()
+    assert {path.name for path in dist.iterdir()} == {TARBALL, "SHA256SUMS", "flang.rb"}
+    assert (dist / "SHA256SUMS").read_text() == f"{checksum}  {TARBALL}\n"
+    wanted = f'  url "{(dist / TARBALL).as_uri()}"\n  sha256 "{checksum}"\n'
+    assert wanted in (dist / "flang.rb").read_text("utf-8")
+
+
+def test_the_tarball_holds_the_c_of_the_fixed_point_and_its_sources(bootstrapped, tmp_path):
+    release = unpack(bootstrapped, tmp_path)
+    printed = read_files(bootstrapped / "build/stage2/c")
+    del printed["Makefile"]
+    assert list(tmp_path.iterdir()) == [release]
+    assert read_files(release / "c") == printed
+    assert {p.name for p in release.iterdir()} == {
+        "LICENSE",
+        "Makefile",
+        "README.md",
+        "c",
+        "source",
+    }
+    assert (release / "source/self/main.flang").is_file()
+    assert list(release.rglob("*.py")) == []
+
+
+def test_it_builds_and_verifies_with_no_python_or_node(built, bare_path):
+    assert run(["sh", "-c", "command -v python3 python node"], built, bare_path).stdout == ""
+    assert succeed(["./flang", "--version"], built, bare_path) == f"flang {version()}\n"
+    assert "\nverified: " in succeed(["make", "verify"], built, bare_path)
+
+
+def test_the_binaries_need_only_libc_and_libm(built, bootstrapped):
+    for binary in built / "flang", bootstrapped / "build/flang":
+        assert needed_libraries(binary) - {"libm"} == {"libc"}
+
+
+def test_the_binary_is_the_whole_toolchain(built, bare_path, tmp_path):
+    shutil.copy(built / "flang", tmp_path)
+    shutil.copy(Path(__file__).parents[1] / "examples/primes.flang", tmp_path)
+    succeed(["./flang", "emit", "primes.flang", "--target", "c", "--out", "c"], tmp_path, "")
+    assert {"flang_runtime.h", "primes.c", "Makefile"} < set(read_files(tmp_path / "c"))
+
+
+@pytest.mark.parametrize("fault", ["changed", "surplus"])
+def test_verify_refuses_c_that_the_source_does_not_print(built, bare_path, tmp_path, fault):
+    release = shutil.copytree(built, tmp_path / NAME)
+    name = "c/flang_sha256.c" if fault == "changed" else "c/surplus.h"
+    with (release / name).open("a") as file:
+        file.write("\n")
+    done = run(["make", "verify", "CFLAGS=-O0"], release, bare_path)
+    assert done.returncode != 0
+    assert f"not verified: {name} is not what source/ prints" in done.stderr
+
+
+def test_install_and_uninstall(built, bare_path, tmp_path):
+    places = [f"DESTDIR={tmp_path}/a b", "PREFIX=/мой каталог"]
+    succeed(["make", "install", *places], built, bare_path)
+    modes = {
+        str(p.relative_to(tmp_path)): stat.S_IMODE(p.stat().st_mode) for p in tmp_path.rglob("*")
+    }
+    paths = ["a b", "a b/мой каталог", "a b/мой каталог/bin", "a b/мой каталог/bin/flang"]
+    assert modes == dict.fromkeys(paths, 0o755)
+    assert succeed([tmp_path / paths[-1], "--version"], tmp_path, "") == f"flang {version()}\n"
+    succeed(["make", "uninstall", *places], built, bare_path)
+    assert read_files(tmp_path) == {}
+
+
+@pytest.mark.parametrize("place", ["environment", "command line"])
+def test_the_users_compiler_and_flags_are_honoured(bootstrapped, bare_path, tmp_path, place):
+    given = {"CC": "ccache gcc", "CPPFLAGS": "-DMINE", "CFLAGS": "-Os", "LDFLAGS": "-s"}
+    words = [f"{name}={value}" for name, value in given.items()] if place == "command line" else []
+    variables = given if place == "environment" else {}
+    release = unpack(bootstrapped, tmp_path)
+    *compiles, link = succeed(["make", "-n", *words], release, bare_path, **variables).splitlines()
+    assert len(compiles) == len(list(release.glob("c/*.c")))
+    assert all(line.startswith("ccache gcc -DMINE -Os -pthread -c ") for line in compiles)
+    assert re.fullmatch(r"ccache gcc -Os -s -pthread -o flang .* -lm *", link)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("make", "settings"),
+    [("make", []), ("bmake", ["CC=clang", "CFLAGS=-Os -std=c99 -Wall -Wextra -Werror -pedantic"])],
+    ids=["as it comes", "BSD make and a strict Clang"],
+)
+def test_an_optimised_build_verifies(bootstrapped, bare_path, tmp_path, make, settings):
+    if "CC=clang" in settings:
+        settings = [*settings, f"CC={require_tool('clang')}"]
+    release = unpack(bootstrapped, tmp_path)
+    succeed([require_tool(make), "-j2", *settings], release, bare_path)
+    assert "\nverified: " in succeed([require_tool(make), "verify", *settings], release, bare_path)
+
+
+@pytest.mark.slow
+def test_the_compiler_compiles_itself_under_the_sanitizers(bootstrapped, bare_path, tmp_path):
+    """FL_CHECK_HEAP takes every cell from malloc, and fails if one is live at the end."""
+    release = unpack(bootstrapped, tmp_path)
+    settings = [f"CC={require_tool('gcc')}", f"CFLAGS=-O0 {SANITIZERS}", "CPPFLAGS=-DFL_CHECK_HEAP"]
+    assert "\nverified: " in succeed(["make", "-j2", "verify", *settings], release, bare_path)
+    assert "libasan" in needed_libraries(release / "flang")
