@@ -1,6 +1,6 @@
 """The command `flang0`: read the command line, run one command, and report how it ended.
 
-The command NAME is the function `NAME_command` of `cli/NAME`, which is imported only when asked for.
+The command NAME is the function `NAME_command` of `cli/NAME`, imported only when asked for.
 """
 
 import gc
