@@ -47,9 +47,7 @@ class BuiltinNames:
 
 
 def builtin_rows() -> list[list[str]]:
-    return [
-        row.split("\t") for row in data_text("language/builtins.tsv").split("\n")[1:-1]
-    ]
+    return [row.split("\t") for row in data_text("language/builtins.tsv").split("\n")[1:-1]]
 
 
 def builtin_names(rows: list[list[str]]) -> BuiltinNames:
@@ -72,9 +70,7 @@ def builtin_definitions(rows: list[list[str]], state: Type) -> list[Definition]:
     for kind, name, alias, word in rows:
         if kind in ("record", "sum"):
             is_record = kind == "record"
-            definitions.append(
-                Definition(NO_MODULE, NO_SPAN, name, alias, is_record, [], [])
-            )
+            definitions.append(Definition(NO_MODULE, NO_SPAN, name, alias, is_record, [], []))
         if kind in ("record", "variant"):
             definitions[-1].constructors.append(Constructor(name, alias, []))
         if kind == "field":

@@ -54,11 +54,7 @@ def scalar_label(value: Scalar) -> str:
         case str():
             return quote(value)
         case _:
-            return (
-                "-0"
-                if value == 0 and math.copysign(1, value) < 0
-                else number_text(value)
-            )
+            return "-0" if value == 0 and math.copysign(1, value) < 0 else number_text(value)
 
 
 def pattern_label(pattern: Pattern) -> str:
@@ -86,9 +82,7 @@ def pattern_message(setting: Setting, subject: Type, pattern: Pattern) -> Messag
 
 def needed_patterns(setting: Setting, subject: Type) -> list[Pattern]:
     match subject:
-        case NamedType(position) if not setting.declarations.definitions[
-            position
-        ].is_record:
+        case NamedType(position) if not setting.declarations.definitions[position].is_record:
             count = len(setting.declarations.definitions[position].constructors)
             return [VariantPattern(constructor, []) for constructor in range(count)]
         case ListType() | StringType():
@@ -101,9 +95,7 @@ def needed_patterns(setting: Setting, subject: Type) -> list[Pattern]:
             return [AnyPattern(None)]
 
 
-def check_coverage(
-    setting: Setting, solver: Solver, note: MatchNote, faults: set[Span]
-) -> None:
+def check_coverage(setting: Setting, solver: Solver, note: MatchNote, faults: set[Span]) -> None:
     """`faults` are the places of the problems that waiting demands have found."""
     subject = follow(solver.unifier.bindings, note.subject)
     subject = NULL if isinstance(subject, UnknownType) else subject
@@ -122,18 +114,11 @@ def check_coverage(
                 lines[label] = case.span.line
             else:
                 shown = pattern_message(setting, subject, pattern)
-                complain(
-                    setting,
-                    solver,
-                    case.span,
-                    say("case-unreachable", shown, str(hider)),
-                )
+                complain(setting, solver, case.span, say("case-unreachable", shown, str(hider)))
     if not is_sound or "any" in lines:
         return
     needed = needed_patterns(setting, subject)
     if missing := [each for each in needed if pattern_label(each) not in lines]:
-        cases = Series(
-            tuple(pattern_message(setting, subject, each) for each in missing), ", "
-        )
+        cases = Series(tuple(pattern_message(setting, subject, each) for each in missing), ", ")
         message = say("cases-missing", describe_type(setting, solver, subject), cases)
         complain(setting, solver, note.span, message)

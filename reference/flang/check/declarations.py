@@ -100,9 +100,7 @@ class Declarations:
     definitions: list[Definition]
     indexes: list[SumIndex]
     signatures: list[Signature]
-    callees: list[
-        list[int]
-    ]  # By module and position in the source: a signature, or `LEFT_OUT`.
+    callees: list[list[int]]  # By module and position in the source: a signature, or `LEFT_OUT`.
 
 
 def is_first(scopes: Scopes, module: int, kind: Kind, name: str, position: int) -> bool:
@@ -110,10 +108,7 @@ def is_first(scopes: Scopes, module: int, kind: Kind, name: str, position: int) 
 
 
 def name_types(
-    modules: list[Module],
-    scopes: Scopes,
-    builtins: BuiltinNames,
-    problems: list[Problem],
+    modules: list[Module], scopes: Scopes, builtins: BuiltinNames, problems: list[Problem]
 ) -> tuple[TypeNames, list[Nominal]]:
     """Give every type declaration its template, and number the records and sums."""
     names = TypeNames(modules, scopes, builtins, [], [])
@@ -147,44 +142,28 @@ def name_types(
     return names, nominals
 
 
-def define_type(
-    names: TypeNames, nominal: Nominal, problems: list[Problem]
-) -> Definition:
+def define_type(names: TypeNames, nominal: Nominal, problems: list[Problem]) -> Definition:
     holder, declaration = nominal.holder, nominal.declaration
     name, constructors = declaration.name, []
     match declaration.definition:
         case RecordDefinition(fields):
-            constructors.append(
-                define_constructor(names, holder, name, None, fields, problems)
-            )
+            constructors.append(define_constructor(names, holder, name, None, fields, problems))
         case SumDefinition(variants):
             types = names.modules[holder.module].syntax.types
             for position, variant in enumerate(variants):
-                first = resolve(
-                    names.scopes, holder.module, Kind.VARIANT, variant.name
-                )[0]
-                if (
-                    first.variant != position
-                    or types[first.position].span != declaration.span
-                ):
+                first = resolve(names.scopes, holder.module, Kind.VARIANT, variant.name)[0]
+                if first.variant != position or types[first.position].span != declaration.span:
                     message = say("variant-repeated", variant.name)
                     problems.append(Problem(holder.module, variant.span, message))
                     continue
                 constructors.append(
                     define_constructor(
-                        names,
-                        holder,
-                        variant.name,
-                        variant.span,
-                        variant.fields,
-                        problems,
+                        names, holder, variant.name, variant.span, variant.fields, problems
                     )
                 )
     is_record = isinstance(declaration.definition, RecordDefinition)
     parameters = declaration.type_parameters
-    return Definition(
-        holder.module, holder.span, name, name, is_record, parameters, constructors
-    )
+    return Definition(holder.module, holder.span, name, name, is_record, parameters, constructors)
 
 
 def define_constructor(
@@ -215,40 +194,27 @@ def index_definition(definition: Definition) -> SumIndex:
     index = SumIndex({}, [])
     for constructor in definition.constructors:
         if not definition.is_record:
-            index.variants[constructor.name] = index.variants[constructor.alias] = len(
-                index.fields
-            )
+            index.variants[constructor.name] = index.variants[constructor.alias] = len(index.fields)
         inlets = Inlets({}, [])
         for member in constructor.members:
-            inlets.positions[member.name] = inlets.positions[member.alias] = len(
-                inlets.items
-            )
-            inlets.items.append(
-                make_inlet("field-misfit", "", member.alias, member.type)
-            )
+            inlets.positions[member.name] = inlets.positions[member.alias] = len(inlets.items)
+            inlets.items.append(make_inlet("field-misfit", "", member.alias, member.type))
         index.fields.append(inlets)
     return index
 
 
 def sign_function(
-    names: TypeNames,
-    module: int,
-    declaration: FunctionDeclaration,
-    problems: list[Problem],
+    names: TypeNames, module: int, declaration: FunctionDeclaration, problems: list[Problem]
 ) -> Signature:
     owner, span = declaration.name, declaration.span
     holder = make_holder(module, span, declaration.type_parameters)
-    problems += type_parameter_problems(
-        names, holder, owner, declaration.type_parameters
-    )
+    problems += type_parameter_problems(names, holder, owner, declaration.type_parameters)
     parameters: list[Parameter] = []
     inlets = Inlets({}, [])
     for parameter in declaration.parameters:
         name = parameter.binder.name
         if name in inlets.positions:
-            problems.append(
-                Problem(module, span, say("parameter-declared-twice", name, owner))
-            )
+            problems.append(Problem(module, span, say("parameter-declared-twice", name, owner)))
             continue
         type_ = read_type(names, holder, parameter.written, problems)
         inlets.positions[name] = len(parameters)
@@ -259,16 +225,11 @@ def sign_function(
         problems.append(Problem(module, span, say("returns-missing", owner)))
     else:
         outcome = read_type(names, holder, declaration.outcome, problems)
-    return Signature(
-        holder, declaration, parameters, outcome, inlets, without_ranges(outcome)
-    )
+    return Signature(holder, declaration, parameters, outcome, inlets, without_ranges(outcome))
 
 
 def declare_program(
-    names: TypeNames,
-    built_in: list[Definition],
-    nominals: list[Nominal],
-    problems: list[Problem],
+    names: TypeNames, built_in: list[Definition], nominals: list[Nominal], problems: list[Problem]
 ) -> Declarations:
     definitions = built_in + [define_type(names, each, problems) for each in nominals]
     signatures: list[Signature] = []

@@ -23,22 +23,13 @@ from flang.check.solver import (
     expect_type,
     fresh_unknown,
     instantiate,
-    role_owner,
+    report_misfit,
     try_unify,
 )
-from flang.check.typed import (
-    Absence,
-    Expr,
-    Listing,
-    Literal,
-    Presence,
-    Projection,
-    Requirement,
-)
+from flang.check.typed import Absence, Expr, Listing, Literal, Presence, Projection, Requirement
 from flang.check.types import (
     ERROR,
     NULL,
-    STRING,
     ErrorType,
     FunctionType,
     ListType,
@@ -60,6 +51,12 @@ class FoundField:
     type: Type  # As declared, without ranges.
 
 
+@dataclass(slots=True)
+class SequenceParts:
+    front: Type
+    rest: Type
+
+
 def faulty_form(span: Span, parts: list[Expr]) -> Expr:
     """Stands for a form that has no type. It keeps the parts, whose calls are still judged."""
     return Listing(span, ERROR, parts)
@@ -78,9 +75,7 @@ def find_field(setting: Setting, subject: Type, name: str) -> FoundField | None:
 def read_expr(span: Span, target: Expr, field: FoundField, type_: Type) -> Expr:
     projection = Projection(span, type_, target, field.position)
     if type(type_) is OptionalType:
-        return Requirement(
-            span, type_.element, projection, field.owner.definition, field.position
-        )
+        return Requirement(span, type_.element, projection, field.owner.definition, field.position)
     return projection
 
 
@@ -101,19 +96,13 @@ def field_read(
     return read_expr(span, target, field, type_)
 
 
-def refuse_read(
-    setting: Setting, solver: Solver, span: Span, subject: Type, name: str
-) -> None:
+def refuse_read(setting: Setting, solver: Solver, span: Span, subject: Type, name: str) -> None:
     if isinstance(subject, ErrorType):
         return
     indexes = setting.declarations.indexes
-    is_sum = (
-        isinstance(subject, NamedType) and len(indexes[subject.definition].fields) > 1
-    )
+    is_sum = isinstance(subject, NamedType) and len(indexes[subject.definition].fields) > 1
     key = "field-of-sum" if is_sum else "no-field-to-read"
-    complain(
-        setting, solver, span, say(key, describe_type(setting, solver, subject), name)
-    )
+    complain(setting, solver, span, say(key, describe_type(setting, solver, subject), name))
 
 
 def may_be_absent(expr: Expr) -> bool:
@@ -138,44 +127,27 @@ def admit_null(solver: Solver, span: Span, read: Expr) -> None:
             solver.demands.append(Demand(span, demand.subject, ANYWHERE, need))
 
 
-def sequence_front(
+def sequence_parts(
     setting: Setting, solver: Solver, span: Span, subject: Type, role: Role
-) -> Type:
-    """The type of the items of a list or a string. `subject` is no unknown."""
+) -> SequenceParts:
+    """What a list or a string is made of. `subject` is no unknown."""
     if type(subject) is ListType:
-        return subject.element
-    if type(subject) is StringType:
-        return STRING
-    if type(subject) is not ErrorType:
-        wanted, found = say("list-or-string"), describe_type(setting, solver, subject)
-        complain(
-            setting,
-            solver,
-            span,
-            say(role.key, wanted, found, role_owner(role), role.part),
-        )
-    return ERROR
+        return SequenceParts(subject.element, subject)
+    if type(subject) is StringType or type(subject) is ErrorType:
+        return SequenceParts(subject, subject)
+    report_misfit(setting, solver, span, subject, say("list-or-string"), role)
+    return SequenceParts(ERROR, ERROR)
 
 
 def demand_sequence(
-    setting: Setting,
-    solver: Solver,
-    span: Span,
-    type_: Type,
-    role: Role,
-    front_span: Span,
-) -> SequenceNeed:
+    setting: Setting, solver: Solver, span: Span, type_: Type, role: Role, front_span: Span
+) -> SequenceParts:
     subject = follow(solver.unifier.bindings, type_)
-    if type(subject) is UnknownType:
-        need = SequenceNeed(fresh_unknown(solver), front_span, fresh_unknown(solver))
-        solver.demands.append(Demand(span, subject, role, need))
-        return need
-    front = sequence_front(setting, solver, span, subject, role)
-    return SequenceNeed(front, front_span, sequence_rest(subject))
-
-
-def sequence_rest(subject: Type) -> Type:
-    return subject if isinstance(subject, ListType | StringType) else ERROR
+    if type(subject) is not UnknownType:
+        return sequence_parts(setting, solver, span, subject, role)
+    front, rest = fresh_unknown(solver), fresh_unknown(solver)
+    solver.demands.append(Demand(span, subject, role, SequenceNeed(front, front_span, rest)))
+    return SequenceParts(front, rest)
 
 
 def demand_text(setting: Setting, solver: Solver, span: Span, type_: Type) -> None:
@@ -183,17 +155,10 @@ def demand_text(setting: Setting, solver: Solver, span: Span, type_: Type) -> No
     if type(subject) is UnknownType:
         solver.demands.append(Demand(span, subject, ANYWHERE, TextNeed()))
     elif isinstance(subject, ListType | NamedType | FunctionType):
-        complain(
-            setting,
-            solver,
-            span,
-            say("has-no-text", describe_type(setting, solver, subject)),
-        )
+        complain(setting, solver, span, say("has-no-text", describe_type(setting, solver, subject)))
 
 
-def meet_demand(
-    setting: Setting, solver: Solver, demand: Demand, subject: Type
-) -> None:
+def meet_demand(setting: Setting, solver: Solver, demand: Demand, subject: Type) -> None:
     span, role = demand.span, demand.role
     match demand.need:
         case ReadNeed(name, yielded):
@@ -205,10 +170,10 @@ def meet_demand(
             content = type_.element if isinstance(type_, OptionalType) else type_
             expect_type(setting, solver, span, content, yielded, role)
         case SequenceNeed(front, front_span, rest):
-            item = sequence_front(setting, solver, span, subject, role)
+            parts = sequence_parts(setting, solver, span, subject, role)
             item_role = Role(role.key, role.owner, "2")
-            expect_type(setting, solver, front_span, front, item, item_role)
-            expect_type(setting, solver, span, rest, sequence_rest(subject), role)
+            expect_type(setting, solver, front_span, front, parts.front, item_role)
+            expect_type(setting, solver, span, rest, parts.rest, role)
         case TextNeed():
             demand_text(setting, solver, span, subject)
         case NullNeed(name):
@@ -258,18 +223,10 @@ def settle_demands(setting: Setting, solver: Solver) -> None:
     retry_demands(setting, solver, agenda)
     for demand in solver.demands:
         if isinstance(demand.need, SequenceNeed) and is_waiting(solver, demand):
-            try_unify(
-                setting,
-                solver,
-                demand.span,
-                demand.subject,
-                ListType(fresh_unknown(solver)),
-            )
+            try_unify(setting, solver, demand.span, demand.subject, ListType(fresh_unknown(solver)))
             wake_demands(solver, agenda, len(solver.demands) - 1)
             retry_demands(setting, solver, agenda)
     for demand in [each for each in solver.demands if is_waiting(solver, each)]:
         if isinstance(demand.need, ReadNeed):
-            complain(
-                setting, solver, demand.span, say("field-of-unknown", demand.need.name)
-            )
+            complain(setting, solver, demand.span, say("field-of-unknown", demand.need.name))
             try_unify(setting, solver, demand.span, demand.need.yielded, ERROR)

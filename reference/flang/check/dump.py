@@ -103,16 +103,12 @@ def node_text(legend: Legend, expr: Expr) -> str:
             return f"field {members[expr.position].alias}"
         case Call():
             types = type_arguments_text(legend, expr.type_arguments)
-            return (
-                f"call «{functions[expr.callee].name}»{types} at site {expr.site + 1}"
-            )
+            return f"call «{functions[expr.callee].name}»{types} at site {expr.site + 1}"
         case Application():
             return f"apply at site {expr.site + 1}"
         case Tag():
             callee = functions[expr.callee]
-            names = [
-                callee.parameters[init.position].binder.name for init in expr.captures
-            ]
+            names = [callee.parameters[init.position].binder.name for init in expr.captures]
             types = type_arguments_text(legend, expr.type_arguments)
             return f"tag «{callee.name}»{types}{with_names(names)}"
         case Primitive():
@@ -132,9 +128,7 @@ def node_text(legend: Legend, expr: Expr) -> str:
         case Traversal():
             return f"{expr.walk.value} {binder_text(expr.element)}"
         case Reduction():
-            return (
-                f"fold {binder_text(expr.accumulator)} and {binder_text(expr.element)}"
-            )
+            return f"fold {binder_text(expr.accumulator)} and {binder_text(expr.element)}"
         case Absence():
             return "absent"
         case Presence():
@@ -151,9 +145,7 @@ def with_names(names: list[str]) -> str:
 
 def add_expr_lines(legend: Legend, lines: list[str], indent: str, expr: Expr) -> None:
     place = f"{expr.span.line}:{expr.span.column}"
-    lines.append(
-        f"{indent}{node_text(legend, expr)} : {type_text(legend, expr.type)} @{place}"
-    )
+    lines.append(f"{indent}{node_text(legend, expr)} : {type_text(legend, expr.type)} @{place}")
     deeper = indent + "  "
     match expr:
         case Binding():
@@ -162,13 +154,8 @@ def add_expr_lines(legend: Legend, lines: list[str], indent: str, expr: Expr) ->
         case Selection():
             add_expr_lines(legend, lines, deeper, expr.subject)
             for arm in expr.arms:
-                patterns = [
-                    pattern_text(legend, expr.subject.type, each)
-                    for each in arm.patterns
-                ]
-                add_section(
-                    legend, lines, deeper, f"case {' or '.join(patterns)}", [arm.body]
-                )
+                patterns = [pattern_text(legend, expr.subject.type, each) for each in arm.patterns]
+                add_section(legend, lines, deeper, f"case {' or '.join(patterns)}", [arm.body])
         case _:
             for part in subexpressions(expr):
                 add_expr_lines(legend, lines, deeper, part)
@@ -217,9 +204,7 @@ def dump_function(program: Program, function: Function) -> list[str]:
     for example in function.examples:
         title = f"example «{example.name}»{type_arguments_text(legend, example.type_arguments)}"
         add_section(legend, lines, "  ", title, [*example.arguments, example.wanted])
-    add_section(
-        legend, lines, "  ", f"body with {function.slot_count} slots", [function.body]
-    )
+    add_section(legend, lines, "  ", f"body with {function.slot_count} slots", [function.body])
     return lines
 
 
@@ -228,10 +213,7 @@ def dump_definition(program: Program, definition: Definition) -> list[str]:
     kind = "record" if definition.is_record else "sum"
     lines = [f"{kind} «{definition.name}»{bracketed(definition.type_parameters)}"]
     for constructor in definition.constructors:
-        members = [
-            f"{each.name}: {type_text(legend, each.type)}"
-            for each in constructor.members
-        ]
+        members = [f"{each.name}: {type_text(legend, each.type)}" for each in constructor.members]
         lines.append(f"  «{constructor.name}»{with_names(members)}")
     return lines
 
@@ -251,11 +233,6 @@ def dump_typed(program: Program) -> str:
             lines += dump_function(program, function)
     for plan in program.plans:
         state = type_text(Legend(program, []), plan.type)
-        start, step = (
-            program.functions[plan.start].name,
-            program.functions[plan.step].name,
-        )
-        lines.append(
-            f"plan «{plan.name}» with state {state}, start «{start}», step «{step}»"
-        )
+        start, step = (program.functions[plan.start].name, program.functions[plan.step].name)
+        lines.append(f"plan «{plan.name}» with state {state}, start «{start}», step «{step}»")
     return "".join(line + "\n" for line in lines)

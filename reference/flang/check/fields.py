@@ -3,7 +3,7 @@
 from copy import copy
 
 from flang.check.declarations import Inlets
-from flang.check.lookup import Maker
+from flang.check.lookup import Maker, maker_inlets
 from flang.check.show import in_either_language
 from flang.check.solver import Setting, Solver, complain, expect_type, instantiate
 from flang.check.typed import NO_MODULE, Absence, Expr, Init, Projection
@@ -11,10 +11,6 @@ from flang.check.types import NamedType, OptionalType, substitute
 from flang.messages import say
 from flang.problem import Span
 from flang.syntax.tree import InitSyntax
-
-
-def maker_inlets(setting: Setting, maker: Maker) -> Inlets:
-    return setting.declarations.indexes[maker.type.definition].fields[maker.constructor]
 
 
 def unwritten_fields(inlets: Inlets, written: list[InitSyntax]) -> list[int]:
@@ -36,9 +32,7 @@ def field_position(
         complain(setting, solver, span, say("field-undeclared", owner, name))
         return None
     # The parser refuses a repeated name, but a built-in field has two.
-    is_built_in = (
-        setting.declarations.definitions[maker.type.definition].module == NO_MODULE
-    )
+    is_built_in = setting.declarations.definitions[maker.type.definition].module == NO_MODULE
     if is_built_in and any(init.position == position for init in earlier):
         complain(setting, solver, span, say("field-given-twice", owner, name))
         return None

@@ -23,7 +23,7 @@ from flang.check.typed import (
     Tag,
     Traversal,
 )
-from flang.check.types import substitute
+from flang.check.types import UnknownType, substitute
 from flang.check.unify import Unifier, all_solved, is_too_large, solved, too_large
 from flang.problem import RefusalError, Span
 
@@ -42,7 +42,9 @@ def settle_unit(setting: Setting, solver: Solver, span: Span) -> None:
     for size in solver.sizes:
         if is_too_large(bindings, size.type):
             raise RefusalError(too_large(setting.holder.module, size.span))
-    if any(is_too_large(bindings, bound) for bound in bindings):
+    # An unknown that is bound to another is measured with that one.
+    known = [bound for bound in bindings if type(bound) is not UnknownType]
+    if any(is_too_large(bindings, bound) for bound in known):
         raise RefusalError(too_large(setting.holder.module, span))
     faults = {problem.span for problem in solver.problems[count:]}
     for note in solver.matches:
@@ -111,13 +113,7 @@ def finish_all(setting: Setting, solver: Solver, exprs: list[Expr]) -> list[Expr
 
 def finish_read(setting: Setting, solver: Solver, read: Projection) -> Expr:
     need = solver.demands[-read.position - 1].need
-    field = (
-        find_field(setting, read.target.type, need.name)
-        if isinstance(need, ReadNeed)
-        else None
-    )
+    field = find_field(setting, read.target.type, need.name) if isinstance(need, ReadNeed) else None
     if field is None:
         return faulty_form(read.span, [read.target])
-    return read_expr(
-        read.span, read.target, field, substitute(field.type, field.owner.arguments)
-    )
+    return read_expr(read.span, read.target, field, substitute(field.type, field.owner.arguments))

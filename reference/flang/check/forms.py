@@ -35,12 +35,7 @@ from flang.check.types import (
 from flang.problem import Span
 from flang.syntax.tree import EmbedSyntax, Operator, Scalar
 
-SCALAR_TYPES: dict[type, Type] = {
-    float: NUMBER,
-    str: STRING,
-    bool: BOOLEAN,
-    type(None): NULL,
-}
+SCALAR_TYPES: dict[type, Type] = {float: NUMBER, str: STRING, bool: BOOLEAN, type(None): NULL}
 ITEM = ParameterType(0)
 ITEMS = ListType(ITEM)
 STRINGS = ListType(STRING)
@@ -62,8 +57,7 @@ FORM_TYPES = {
         FormType(False, 0, [NUMBER, NUMBER], NUMBER),
     ),
     **dict.fromkeys(
-        map(Operator, ("gt", "lt", "gte", "lte")),
-        FormType(False, 0, [NUMBER, NUMBER], BOOLEAN),
+        map(Operator, ("gt", "lt", "gte", "lte")), FormType(False, 0, [NUMBER, NUMBER], BOOLEAN)
     ),
     Operator.CONCAT: FormType(False, 0, [STRING, STRING], STRING),
     Operator.HEAD: FormType(True, 1, [ITEMS], ITEM),
@@ -81,9 +75,7 @@ FORM_TYPES = {
     Operator.CHAR_FROM_CODE: FormType(True, 0, [NUMBER], STRING),
     Operator.HASH256: FormType(True, 0, [STRING], STRING),
     Operator.TO_NUMBER: FormType(True, 0, [STRING], NUMBER),
-    Operator.TO_NUMBER_OR_FAIL: FormType(
-        True, 0, [STRING], NamedType(NUMBER_OUTCOME, ())
-    ),
+    Operator.TO_NUMBER_OR_FAIL: FormType(True, 0, [STRING], NamedType(NUMBER_OUTCOME, ())),
 }
 
 
@@ -93,9 +85,7 @@ def scalar_type(value: Scalar) -> Type:
 
 @cache
 def operand_role(is_builtin: bool, form: str, position: int) -> Role:
-    return Role(
-        "operand-misfit" if is_builtin else "operator-misfit", form, str(position + 1)
-    )
+    return Role("operand-misfit" if is_builtin else "operator-misfit", form, str(position + 1))
 
 
 def equality_expr(span: Span, operator: Operator, left: Expr, right: Expr) -> Expr:
@@ -110,9 +100,7 @@ def text_expr(solver: Solver, span: Span, operand: Expr) -> Expr:
         return Primitive(span, STRING, Operator.TO_TEXT, [operand])
     binder = fresh_local(solver, "present", operand.type)
     absent = Primitive(span, STRING, Operator.TO_TEXT, [Literal(span, NULL, None)])
-    present = Primitive(
-        span, STRING, Operator.TO_TEXT, [Local(span, operand.type, binder.slot)]
-    )
+    present = Primitive(span, STRING, Operator.TO_TEXT, [Local(span, operand.type, binder.slot)])
     arms = [Arm([LiteralPattern(None)], absent), Arm([AnyPattern(binder)], present)]
     return Selection(span, STRING, as_optional(operand, operand.type), arms)
 

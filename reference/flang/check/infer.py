@@ -15,16 +15,10 @@ from flang.check.demands import (
     demand_sequence,
     demand_text,
     faulty_form,
-    may_be_absent,
     field_read,
+    may_be_absent,
 )
-from flang.check.fields import (
-    absent_fields,
-    field_position,
-    kept_fields,
-    maker_inlets,
-    unwritten_fields,
-)
+from flang.check.fields import absent_fields, field_position, kept_fields, unwritten_fields
 from flang.check.forms import (
     FORM_TYPES,
     embedded_expr,
@@ -39,6 +33,7 @@ from flang.check.lookup import (
     find_callee,
     find_record,
     find_variant,
+    maker_inlets,
 )
 from flang.check.patterns import check_pattern, passing_arms
 from flang.check.ranges import check_literal_range
@@ -108,9 +103,7 @@ def infer(setting: Setting, solver: Solver, syntax: Syntax) -> Expr:
     return INFER[type(syntax)](setting, solver, syntax)
 
 
-def check(
-    setting: Setting, solver: Solver, syntax: Syntax, wanted: Type, role: Role
-) -> Expr:
+def check(setting: Setting, solver: Solver, syntax: Syntax, wanted: Type, role: Role) -> Expr:
     if push := CHECK.get(type(syntax)):
         return push(setting, solver, syntax, wanted, role)
     if type(syntax) is tree.FieldSyntax:
@@ -130,9 +123,7 @@ def infer_all(setting: Setting, solver: Solver, parts: list[Syntax]) -> list[Exp
     return [infer(setting, solver, part) for part in parts]
 
 
-def infer_faulty(
-    setting: Setting, solver: Solver, span: Span, inits: list[InitSyntax]
-) -> Expr:
+def infer_faulty(setting: Setting, solver: Solver, span: Span, inits: list[InitSyntax]) -> Expr:
     return faulty_form(span, infer_all(setting, solver, [init.value for init in inits]))
 
 
@@ -161,16 +152,11 @@ def check_match(
     subject = infer(setting, solver, syntax.subject)
     arms = []
     for case in syntax.cases:
-        found = [
-            check_pattern(setting, solver, case.span, subject, each)
-            for each in case.patterns
-        ]
+        found = [check_pattern(setting, solver, case.span, subject, each) for each in case.patterns]
         body = check(setting, solver, case.body, wanted, role)
         arms.append(Arm([pattern for pattern in found if pattern], body))
     if syntax.returns_rest:
-        arms += passing_arms(
-            setting, solver, syntax.span, subject.type, arms[0], wanted
-        )
+        arms += passing_arms(setting, solver, syntax.span, subject.type, arms[0], wanted)
     else:
         solver.matches.append(MatchNote(syntax.span, subject.type, syntax.cases, arms))
     null = tree.LiteralPatternSyntax(None)
@@ -200,23 +186,15 @@ def infer_field(
 def infer_list(setting: Setting, solver: Solver, syntax: tree.ListSyntax) -> Expr:
     element = fresh_unknown(solver)
     items = [check(setting, solver, item, element, ANYWHERE) for item in syntax.items]
-    return Listing(
-        syntax.span, note_size(solver, syntax.span, ListType(element)), items
-    )
+    return Listing(syntax.span, note_size(solver, syntax.span, ListType(element)), items)
 
 
 def infer_embedded(setting: Setting, solver: Solver, syntax: tree.EmbedSyntax) -> Expr:
-    return embedded_expr(
-        setting.declarations.names.modules[setting.holder.module], syntax
-    )
+    return embedded_expr(setting.declarations.names.modules[setting.holder.module], syntax)
 
 
 def check_inlet(
-    setting: Setting,
-    solver: Solver,
-    syntax: Syntax,
-    inlet: Inlet,
-    arguments: tuple[Type, ...],
+    setting: Setting, solver: Solver, syntax: Syntax, inlet: Inlet, arguments: tuple[Type, ...]
 ) -> Expr:
     """Check the value of a parameter or a field, whose owner has these type arguments."""
     wanted = substitute(inlet.type, arguments) if arguments else inlet.type
@@ -237,24 +215,18 @@ def is_null(syntax: Syntax) -> bool:
 
 def infer_name(setting: Setting, solver: Solver, syntax: tree.NameSyntax) -> Expr:
     span, name = syntax.span, syntax.name
-    if not setting.is_example and (
-        found := candidates_for(setting, Kind.FUNCTION, name)
-    ):
-        return infer_call_of(setting, solver, span, name, found, [])
-    maker = find_variant(
-        setting, solver, span, name, "variant" if setting.is_example else "name"
-    )
+    if not setting.is_example and (found := candidates_for(setting, Kind.FUNCTION, name)):
+        return infer_call(setting, solver, span, name, found, [])
+    maker = find_variant(setting, solver, span, name, "variant" if setting.is_example else "name")
     return infer_construction(setting, solver, span, name, maker, [])
 
 
-def infer_call(setting: Setting, solver: Solver, syntax: tree.CallSyntax) -> Expr:
+def infer_written_call(setting: Setting, solver: Solver, syntax: tree.CallSyntax) -> Expr:
     found = candidates_for(setting, Kind.FUNCTION, syntax.name)
-    return infer_call_of(
-        setting, solver, syntax.span, syntax.name, found, syntax.arguments
-    )
+    return infer_call(setting, solver, syntax.span, syntax.name, found, syntax.arguments)
 
 
-def infer_call_of(
+def infer_call(
     setting: Setting,
     solver: Solver,
     span: Span,
@@ -275,25 +247,18 @@ def infer_call_of(
     if len(written) != len(inlets):
         arguments += infer_all(setting, solver, written[len(inlets) :])
         complain(
-            setting,
-            solver,
-            span,
-            say("call-count", name, str(len(inlets)), str(len(written))),
+            setting, solver, span, say("call-count", name, str(len(inlets)), str(len(written)))
         )
     outcome = instantiate(solver, span, signature.plain_outcome, types)
     solver.site_count += 1
     return Call(span, outcome, solver.site_count - 1, callee, types, arguments)
 
 
-def infer_application(
-    setting: Setting, solver: Solver, syntax: tree.ApplySyntax
-) -> Expr:
+def infer_application(setting: Setting, solver: Solver, syntax: tree.ApplySyntax) -> Expr:
     span, written = syntax.span, syntax.arguments
     target = infer(setting, solver, syntax.target)
     if isinstance(follow(solver.unifier.bindings, target.type), UnknownType):
-        fresh = FunctionType(
-            fresh_unknowns(solver, len(written)), fresh_unknown(solver)
-        )
+        fresh = FunctionType(fresh_unknowns(solver, len(written)), fresh_unknown(solver))
         try_unify(setting, solver, span, target.type, fresh)
     applied = follow(solver.unifier.bindings, target.type)
     if isinstance(applied, FunctionType) and len(applied.parameters) == len(written):
@@ -302,9 +267,7 @@ def infer_application(
             for argument, wanted in zip(written, applied.parameters, strict=True)
         ]
         solver.site_count += 1
-        return Application(
-            span, applied.outcome, solver.site_count - 1, target, arguments
-        )
+        return Application(span, applied.outcome, solver.site_count - 1, target, arguments)
     shown, count = describe_type(setting, solver, applied), str(len(written))
     if isinstance(applied, FunctionType):
         message = say("application-count", shown, str(len(applied.parameters)), count)
@@ -316,16 +279,12 @@ def infer_application(
 
 def infer_tag(setting: Setting, solver: Solver, syntax: tree.TagSyntax) -> Expr:
     span, name = syntax.span, syntax.name
-    callee = find_callee(
-        setting, solver, span, name, candidates_for(setting, Kind.FUNCTION, name)
-    )
+    callee = find_callee(setting, solver, span, name, candidates_for(setting, Kind.FUNCTION, name))
     if callee is None:
         return infer_faulty(setting, solver, span, syntax.inits)
     signature = setting.declarations.signatures[callee]
     inlets = signature.inlets
-    if strangers := [
-        init.name for init in syntax.inits if init.name not in inlets.positions
-    ]:
+    if strangers := [init.name for init in syntax.inits if init.name not in inlets.positions]:
         for stranger in strangers:
             complain(setting, solver, span, say("capture-undeclared", name, stranger))
         return infer_faulty(setting, solver, span, syntax.inits)
@@ -337,20 +296,14 @@ def infer_tag(setting: Setting, solver: Solver, syntax: tree.TagSyntax) -> Expr:
             complain(setting, solver, span, say("capture-order", name, init.name))
         value = check_inlet(setting, solver, init.value, inlets.items[position], types)
         captures.append(Init(position, value))
-    left = tuple(
-        inlets.items[each].type for each in unwritten_fields(inlets, syntax.inits)
-    )
-    type_ = note_size(
-        solver, span, substitute(FunctionType(left, signature.plain_outcome), types)
-    )
+    left = tuple(inlets.items[each].type for each in unwritten_fields(inlets, syntax.inits))
+    type_ = note_size(solver, span, substitute(FunctionType(left, signature.plain_outcome), types))
     return Tag(span, type_, callee, types, captures)
 
 
 def infer_variant(setting: Setting, solver: Solver, syntax: tree.VariantSyntax) -> Expr:
     maker = find_variant(setting, solver, syntax.span, syntax.name, "variant")
-    return infer_construction(
-        setting, solver, syntax.span, syntax.name, maker, syntax.inits
-    )
+    return infer_construction(setting, solver, syntax.span, syntax.name, maker, syntax.inits)
 
 
 def infer_record(setting: Setting, solver: Solver, syntax: tree.RecordSyntax) -> Expr:
@@ -358,17 +311,27 @@ def infer_record(setting: Setting, solver: Solver, syntax: tree.RecordSyntax) ->
     maker = find_record(setting, solver, span, name)
     if syntax.base is None:
         return infer_construction(setting, solver, span, name, maker, syntax.inits)
+    return infer_update(setting, solver, span, name, maker, syntax.base, syntax.inits)
+
+
+def infer_update(
+    setting: Setting,
+    solver: Solver,
+    span: Span,
+    name: str,
+    maker: Maker | None,
+    written_base: Syntax,
+    written: list[InitSyntax],
+) -> Expr:
     old = maker and find_record(setting, solver, span, name)
     if maker is None or old is None:
-        return infer_faulty(
-            setting, solver, span, [InitSyntax("", syntax.base), *syntax.inits]
-        )
-    base = check(setting, solver, syntax.base, old.type, ANYWHERE)
+        return infer_faulty(setting, solver, span, [InitSyntax("", written_base), *written])
+    base = check(setting, solver, written_base, old.type, ANYWHERE)
     # A second name for a local would keep it shared while its fields are updated.
     binder = None if isinstance(base, Local) else fresh_local(solver, "base", old.type)
     source = base if binder is None else Local(span, old.type, binder.slot)
-    kept = kept_fields(setting, solver, span, maker, source, old.type, syntax.inits)
-    inits = kept + check_fields(setting, solver, span, name, maker, syntax.inits)
+    kept = kept_fields(setting, solver, span, maker, source, old.type, written)
+    inits = kept + check_fields(setting, solver, span, name, maker, written)
     built = Construction(span, maker.type, 0, inits)
     return built if binder is None else Binding(span, maker.type, binder, base, built)
 
@@ -390,12 +353,7 @@ def infer_construction(
 
 
 def check_fields(
-    setting: Setting,
-    solver: Solver,
-    span: Span,
-    name: str,
-    maker: Maker,
-    written: list[InitSyntax],
+    setting: Setting, solver: Solver, span: Span, name: str, maker: Maker, written: list[InitSyntax]
 ) -> list[Init]:
     inlets, arguments = maker_inlets(setting, maker).items, maker.type.arguments
     if arguments:
@@ -406,16 +364,12 @@ def check_fields(
         if position is None:
             infer(setting, solver, init.value)
         else:
-            value = check_inlet(
-                setting, solver, init.value, inlets[position], arguments
-            )
+            value = check_inlet(setting, solver, init.value, inlets[position], arguments)
             inits.append(Init(position, value))
     return inits
 
 
-def infer_operator(
-    setting: Setting, solver: Solver, syntax: tree.OperatorSyntax
-) -> Expr:
+def infer_operator(setting: Setting, solver: Solver, syntax: tree.OperatorSyntax) -> Expr:
     span, operator, written = syntax.span, syntax.operator, syntax.operands
     if form := FORM_TYPES.get(operator):
         types, name = fresh_unknowns(solver, form.arity), operator.value
@@ -440,16 +394,12 @@ def infer_inspection(
         demand_text(setting, solver, first.span, first.type)
         return text_expr(solver, span, first)
     role = operand_role(True, operator.value, 0)
-    need = demand_sequence(
-        setting, solver, first.span, first.type, role, written[-1].span
-    )
+    parts = demand_sequence(setting, solver, first.span, first.type, role, written[-1].span)
     if operator is not Operator.CONTAINS:
         return Primitive(
             span, NUMBER if operator is Operator.LENGTH else BOOLEAN, operator, [first]
         )
-    sought = check(
-        setting, solver, written[1], need.front, operand_role(True, operator.value, 1)
-    )
+    sought = check(setting, solver, written[1], parts.front, operand_role(True, operator.value, 1))
     return Primitive(span, BOOLEAN, operator, [first, sought])
 
 
@@ -481,31 +431,19 @@ def infer_walk(setting: Setting, solver: Solver, syntax: tree.WalkSyntax) -> Exp
         body = infer(setting, solver, syntax.body)
         type_ = note_size(solver, span, ListType(body.type))
     else:
-        body = check(
-            setting,
-            solver,
-            syntax.body,
-            BOOLEAN,
-            operand_role(is_builtin, walk.value, 1),
-        )
+        body = check(setting, solver, syntax.body, BOOLEAN, operand_role(is_builtin, walk.value, 1))
         type_ = ListType(element) if is_builtin else BOOLEAN
     return Traversal(span, type_, walk, over, syntax.element, body)
 
 
 def infer_fold(setting: Setting, solver: Solver, syntax: tree.FoldSyntax) -> Expr:
     element = fresh_unknown(solver)
-    over = check(
-        setting, solver, syntax.over, ListType(element), operand_role(True, "fold", 0)
-    )
+    over = check(setting, solver, syntax.over, ListType(element), operand_role(True, "fold", 0))
     start = infer(setting, solver, syntax.start)
     solver.locals[syntax.accumulator.slot] = start.type
     solver.locals[syntax.element.slot] = element
-    body = check(
-        setting, solver, syntax.body, start.type, operand_role(True, "fold", 2)
-    )
-    return Reduction(
-        syntax.span, start.type, over, start, syntax.accumulator, syntax.element, body
-    )
+    body = check(setting, solver, syntax.body, start.type, operand_role(True, "fold", 2))
+    return Reduction(syntax.span, start.type, over, start, syntax.accumulator, syntax.element, body)
 
 
 CHECK: dict[type, Callable[[Setting, Solver, Any, Type, Role], Expr]] = {
@@ -520,7 +458,7 @@ INFER: dict[type, Callable[[Setting, Solver, Any], Expr]] = {
     tree.LocalSyntax: infer_local,
     tree.NameSyntax: infer_name,
     tree.FieldSyntax: infer_field,
-    tree.CallSyntax: infer_call,
+    tree.CallSyntax: infer_written_call,
     tree.ApplySyntax: infer_application,
     tree.TagSyntax: infer_tag,
     tree.OperatorSyntax: infer_operator,

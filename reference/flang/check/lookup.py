@@ -6,15 +6,9 @@ that declaration has been reported already.
 
 from dataclasses import dataclass
 
+from flang.check.declarations import Inlets
 from flang.check.scope import Declared, Kind, resolve
-from flang.check.solver import (
-    Setting,
-    Solver,
-    complain,
-    describe_type,
-    fresh_instance,
-    fresh_unknowns,
-)
+from flang.check.solver import Setting, Solver, complain, describe_type, fresh_unknowns
 from flang.check.types import ErrorType, NamedType, substitute, without_ranges
 from flang.check.written import Template, find_template, lookup_failure
 from flang.messages import say
@@ -27,6 +21,15 @@ class Maker:
 
     type: NamedType
     constructor: int
+
+
+def maker_inlets(setting: Setting, maker: Maker) -> Inlets:
+    return setting.declarations.indexes[maker.type.definition].fields[maker.constructor]
+
+
+def fresh_maker(setting: Setting, solver: Solver, definition: int, constructor: int) -> Maker:
+    count = len(setting.declarations.definitions[definition].type_parameters)
+    return Maker(NamedType(definition, fresh_unknowns(solver, count)), constructor)
 
 
 def candidates_for(setting: Setting, kind: Kind, name: str) -> list[Declared]:
@@ -57,17 +60,13 @@ def find_variant(
     elif not found and name in names.builtins.variants:
         definition = names.builtins.variants[name]
     else:
-        complain(
-            setting, solver, span, lookup_failure(names.modules, kind, name, found)
-        )
+        complain(setting, solver, span, lookup_failure(names.modules, kind, name, found))
         return None
     constructor = setting.declarations.indexes[definition].variants[name]
-    return Maker(fresh_instance(setting, solver, definition), constructor)
+    return fresh_maker(setting, solver, definition, constructor)
 
 
-def find_record(
-    setting: Setting, solver: Solver, span: Span, name: str
-) -> Maker | None:
+def find_record(setting: Setting, solver: Solver, span: Span, name: str) -> Maker | None:
     found = find_template(setting.declarations.names, setting.holder, name)
     if not isinstance(found, Template):
         complain(setting, solver, span, found)
@@ -77,10 +76,5 @@ def find_record(
     if isinstance(type_, NamedType) and definitions[type_.definition].is_record:
         return Maker(type_, 0)
     if not isinstance(type_, ErrorType):
-        complain(
-            setting,
-            solver,
-            span,
-            say("no-record", describe_type(setting, solver, type_)),
-        )
+        complain(setting, solver, span, say("no-record", describe_type(setting, solver, type_)))
     return None

@@ -3,14 +3,13 @@
 from flang.check.declarations import Role
 from flang.check.demands import admit_null, demand_sequence, may_be_absent
 from flang.check.forms import scalar_type
-from flang.check.lookup import Maker, find_variant
+from flang.check.lookup import Maker, find_variant, fresh_maker, maker_inlets
 from flang.check.solver import (
     ANYWHERE,
     Setting,
     Solver,
     complain,
     expect_type,
-    fresh_instance,
     fresh_local,
     instantiate,
 )
@@ -61,16 +60,14 @@ def check_pattern(
             if value is None and may_be_absent(subject):
                 admit_null(solver, span, subject)
             else:
-                expect_type(
-                    setting, solver, span, subject.type, scalar_type(value), PATTERN
-                )
+                expect_type(setting, solver, span, subject.type, scalar_type(value), PATTERN)
             checked = LiteralPattern(value)
         case EmptyPatternSyntax():
             demand_sequence(setting, solver, span, subject.type, PATTERN, span)
             checked = EmptyPattern()
         case ConsPatternSyntax(front, rest):
-            need = demand_sequence(setting, solver, span, subject.type, PATTERN, span)
-            solver.locals[front.slot], solver.locals[rest.slot] = need.front, need.rest
+            parts = demand_sequence(setting, solver, span, subject.type, PATTERN, span)
+            solver.locals[front.slot], solver.locals[rest.slot] = parts.front, parts.rest
             checked = ConsPattern(front, rest)
     return checked if len(solver.problems) == count else None
 
@@ -80,9 +77,7 @@ def pattern_maker(
 ) -> Maker | None:
     subject = follow(solver.unifier.bindings, subject)
     if type(subject) is NamedType:
-        constructor = setting.declarations.indexes[subject.definition].variants.get(
-            name
-        )
+        constructor = setting.declarations.indexes[subject.definition].variants.get(name)
         if constructor is not None:
             return Maker(subject, constructor)
     maker = find_variant(setting, solver, span, name, "variant")
@@ -92,32 +87,19 @@ def pattern_maker(
 
 
 def check_variant_pattern(
-    setting: Setting,
-    solver: Solver,
-    span: Span,
-    subject: Type,
-    pattern: VariantPatternSyntax,
+    setting: Setting, solver: Solver, span: Span, subject: Type, pattern: VariantPatternSyntax
 ) -> Pattern | None:
     if maker := pattern_maker(setting, solver, span, subject, pattern.name):
-        inlets = setting.declarations.indexes[maker.type.definition].fields[
-            maker.constructor
-        ]
+        inlets = maker_inlets(setting, maker)
         binds = []
         for bind in pattern.binds:
             position = inlets.positions.get(bind.name)
             if position is None:
-                complain(
-                    setting,
-                    solver,
-                    span,
-                    say("field-undeclared", pattern.name, bind.name),
-                )
+                complain(setting, solver, span, say("field-undeclared", pattern.name, bind.name))
             elif type(inlets.items[position].type) is DataType:
                 complain(setting, solver, span, say("open-field-bound", bind.name))
             else:
-                type_ = instantiate(
-                    solver, span, inlets.items[position].type, maker.type.arguments
-                )
+                type_ = instantiate(solver, span, inlets.items[position].type, maker.type.arguments)
                 solver.locals[bind.binder.slot] = type_
                 binds.append(Bind(position, bind.binder))
         if len(binds) == len(pattern.binds):
@@ -128,12 +110,7 @@ def check_variant_pattern(
 
 
 def passing_arms(
-    setting: Setting,
-    solver: Solver,
-    span: Span,
-    subject: Type,
-    first: Arm,
-    wanted: Type,
+    setting: Setting, solver: Solver, span: Span, subject: Type, first: Arm, wanted: Type
 ) -> list[Arm]:
     """The cases of `else return`: one for each variant that `first` does not take."""
     subject = follow(solver.unifier.bindings, subject)
@@ -141,19 +118,14 @@ def passing_arms(
         case [VariantPattern(taken)], NamedType() as owner:
             count = len(setting.declarations.indexes[owner.definition].fields)
             others = [Maker(owner, each) for each in range(count) if each != taken]
-            return [
-                passing_arm(setting, solver, span, maker, wanted) for maker in others
-            ]
+            return [passing_arm(setting, solver, span, maker, wanted) for maker in others]
         case _:
             return []
 
 
-def passing_arm(
-    setting: Setting, solver: Solver, span: Span, maker: Maker, wanted: Type
-) -> Arm:
-    definition = maker.type.definition
-    rebuilt = fresh_instance(setting, solver, definition)
-    inlets = setting.declarations.indexes[definition].fields[maker.constructor]
+def passing_arm(setting: Setting, solver: Solver, span: Span, maker: Maker, wanted: Type) -> Arm:
+    rebuilt = fresh_maker(setting, solver, maker.type.definition, maker.constructor).type
+    inlets = maker_inlets(setting, maker)
     binds, inits = [], []
     for position, inlet in enumerate(inlets.items):
         if type(inlet.type) is DataType:
@@ -164,8 +136,6 @@ def passing_arm(
         binder = fresh_local(solver, inlet.role.part, held)
         binds.append(Bind(position, binder))
         inits.append(Init(position, Local(span, held, binder.slot)))
-    expect_type(
-        setting, solver, span, rebuilt, wanted, Role("passed-on-misfit", "", "")
-    )
+    expect_type(setting, solver, span, rebuilt, wanted, Role("passed-on-misfit", "", ""))
     body = Construction(span, rebuilt, maker.constructor, inits)
     return Arm([VariantPattern(maker.constructor, binds)], body)

@@ -39,9 +39,7 @@ def state_plans(names: TypeNames, problems: list[Problem]) -> list[StatedPlan]:
                 continue
             seen.add(plan.name)
             causes: list[Problem] = []
-            state = read_type(
-                names, make_holder(module, plan.span, []), plan.written, causes
-            )
+            state = read_type(names, make_holder(module, plan.span, []), plan.written, causes)
             problems += [plan_problem(module, plan, cause.message) for cause in causes]
             plans.append(StatedPlan(module, plan, state))
     return plans
@@ -72,18 +70,11 @@ def plan_function(
     callee = declarations.callees[found[0].module][found[0].position]
     signature = declarations.signatures[callee]
     type_parameters = signature.declaration.type_parameters
-    actual = FunctionType(
-        tuple(each.type for each in signature.parameters), signature.outcome
-    )
+    actual = FunctionType(tuple(each.type for each in signature.parameters), signature.outcome)
     if type_parameters:
-        problems.append(
-            plan_problem(plan.module, plan.declaration, say("plan-generic", name))
-        )
+        problems.append(plan_problem(plan.module, plan.declaration, say("plan-generic", name)))
     elif not types_agree(actual, wanted):
-        shown = [
-            type_message(declarations.definitions, [], each)
-            for each in (wanted, actual)
-        ]
+        shown = [type_message(declarations.definitions, [], each) for each in (wanted, actual)]
         cause = say("plan-signature", name, *shown)
         problems.append(plan_problem(plan.module, plan.declaration, cause))
     return callee
@@ -99,20 +90,13 @@ def check_plans(
     for plan in plans:
         declaration, state = plan.declaration, plan.state
         starting = FunctionType((), state)
-        stepping = FunctionType(
-            (state, NamedType(RESPONSE, ())), NamedType(CONTINUATION, ())
-        )
+        stepping = FunctionType((state, NamedType(RESPONSE, ())), NamedType(CONTINUATION, ()))
         start = plan_function(declarations, plan, declaration.start, starting, problems)
         step = plan_function(declarations, plan, declaration.step, stepping, problems)
         if plan.module != entry:
             continue
         if not types_agree(state, first):
-            shown = [
-                type_message(declarations.definitions, [], each)
-                for each in (first, state)
-            ]
-            problems.append(
-                plan_problem(entry, declaration, say("plan-states-differ", *shown))
-            )
+            shown = [type_message(declarations.definitions, [], each) for each in (first, state)]
+            problems.append(plan_problem(entry, declaration, say("plan-states-differ", *shown)))
         checked.append(Plan(declaration.name, state, start, step))
     return checked

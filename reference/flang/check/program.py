@@ -7,13 +7,7 @@ problems the program is still whole enough to walk, but nothing may run or lower
 from dataclasses import replace
 
 from flang.check.builtins import builtin_definitions, builtin_names, builtin_rows
-from flang.check.declarations import (
-    Declarations,
-    Role,
-    Signature,
-    declare_program,
-    name_types,
-)
+from flang.check.declarations import Declarations, Role, Signature, declare_program, name_types
 from flang.check.demands import faulty_form
 from flang.check.fields import unwritten_fields
 from flang.check.finish import finish_all, finish_expr, settle_unit, start_unit
@@ -32,9 +26,7 @@ from flang.root import data_text
 from flang.syntax.tree import ContractSyntax, ExampleSyntax, Syntax
 
 
-def check_unit(
-    setting: Setting, solver: Solver, syntax: Syntax, wanted: Type, role: Role
-) -> Expr:
+def check_unit(setting: Setting, solver: Solver, syntax: Syntax, wanted: Type, role: Role) -> Expr:
     start_unit(solver)
     expr = check(setting, solver, syntax, wanted, role)
     settle_unit(setting, solver, syntax.span)
@@ -45,19 +37,20 @@ def check_contracts(
     setting: Setting, solver: Solver, clauses: list[ContractSyntax]
 ) -> list[Contract]:
     return [
-        Contract(
-            clause.name, check_unit(setting, solver, clause.test, BOOLEAN, CONDITION)
-        )
+        Contract(clause.name, check_unit(setting, solver, clause.test, BOOLEAN, CONDITION))
         for clause in clauses
     ]
 
 
-def check_example(
-    setting: Setting, solver: Solver, signature: Signature, example: ExampleSyntax
-) -> Example:
+def check_givens(
+    setting: Setting,
+    solver: Solver,
+    signature: Signature,
+    example: ExampleSyntax,
+    types: tuple[Type, ...],
+) -> list[Expr]:
+    """The arguments of an example, in the order of the parameters."""
     span, owner, inlets = example.span, signature.declaration.name, signature.inlets
-    start_unit(solver)
-    types = fresh_unknowns(solver, len(setting.type_parameters))
     arguments = [faulty_form(span, []) for _ in inlets.items]
     for given in example.givens:
         position = inlets.positions.get(given.name)
@@ -66,16 +59,22 @@ def check_example(
             infer(setting, solver, given.value)
         else:
             inlet = inlets.items[position]
-            arguments[position] = check_inlet(
-                setting, solver, given.value, inlet, types
-            )
+            arguments[position] = check_inlet(setting, solver, given.value, inlet, types)
     for position in unwritten_fields(inlets, example.givens):
         name = inlets.items[position].role.part
         complain(setting, solver, span, say("given-left-out", example.name, name))
+    return arguments
+
+
+def check_example(
+    setting: Setting, solver: Solver, signature: Signature, example: ExampleSyntax
+) -> Example:
+    span, owner = example.span, signature.declaration.name
+    start_unit(solver)
+    types = fresh_unknowns(solver, len(setting.type_parameters))
+    arguments = check_givens(setting, solver, signature, example, types)
     outcome = substitute(signature.plain_outcome, types)
-    wanted = check(
-        setting, solver, example.wanted, outcome, Role("result-misfit", owner, "")
-    )
+    wanted = check(setting, solver, example.wanted, outcome, Role("result-misfit", owner, ""))
     settle_unit(setting, solver, span)
     arguments, wanted = (
         finish_all(setting, solver, arguments),
@@ -85,11 +84,7 @@ def check_example(
         check_constant_ranges(setting, solver, argument, parameter.type)
     check_constant_ranges(setting, solver, wanted, signature.outcome)
     return Example(
-        span,
-        example.name,
-        all_solved(solver.unifier.bindings, types),
-        arguments,
-        wanted,
+        span, example.name, all_solved(solver.unifier.bindings, types), arguments, wanted
     )
 
 
@@ -101,15 +96,9 @@ def check_function(
     problems: list[Problem],
 ) -> Function:
     declaration, outcome = signature.declaration, signature.plain_outcome
-    setting = Setting(
-        declarations, signature.holder, declaration.type_parameters, False
-    )
-    solver = Solver(
-        Unifier([], []), [], [], [], [ERROR] * declaration.slot_count, 0, problems
-    )
-    for parameter, inlet in zip(
-        signature.parameters, signature.inlets.items, strict=True
-    ):
+    setting = Setting(declarations, signature.holder, declaration.type_parameters, False)
+    solver = Solver(Unifier([], []), [], [], [], [ERROR] * declaration.slot_count, 0, problems)
+    for parameter, inlet in zip(signature.parameters, signature.inlets.items, strict=True):
         solver.locals[parameter.binder.slot] = inlet.type
     role = Role("result-misfit", declaration.name, "")
     body = check_unit(setting, solver, declaration.body, outcome, role)
@@ -122,10 +111,7 @@ def check_function(
         solver.locals[declaration.result_slot] = outcome
     postconditions = check_contracts(setting, solver, declaration.postconditions)
     in_example = replace(setting, is_example=True) if declaration.examples else setting
-    examples = [
-        check_example(in_example, solver, signature, each)
-        for each in declaration.examples
-    ]
+    examples = [check_example(in_example, solver, signature, each) for each in declaration.examples]
     return Function(
         module=signature.holder.module,
         span=declaration.span,
@@ -148,30 +134,20 @@ def check_function(
     )
 
 
-def check_functions(
-    declarations: Declarations, problems: list[Problem]
-) -> list[Function]:
+def check_functions(declarations: Declarations, problems: list[Problem]) -> list[Function]:
     modules = declarations.names.modules
-    twins = {
-        row.split("\t")[0] for row in data_text("language/twins.tsv").split("\n")[1:]
-    }
+    twins = {row.split("\t")[0] for row in data_text("language/twins.tsv").split("\n")[1:]}
     exports = [set(module.syntax.exported or ()) for module in modules]
     functions = []
     for signature in declarations.signatures:
         module, name = modules[signature.holder.module], signature.declaration.name
-        is_exported = (
-            module.syntax.exported is None or name in exports[signature.holder.module]
-        )
+        is_exported = module.syntax.exported is None or name in exports[signature.holder.module]
         has_twin = module.is_library and f"{module.syntax.name}.{name}" in twins
-        functions.append(
-            check_function(declarations, signature, is_exported, has_twin, problems)
-        )
+        functions.append(check_function(declarations, signature, is_exported, has_twin, problems))
     return functions
 
 
-def visible_functions(
-    scopes: Scopes, entry: int, functions: list[Function]
-) -> list[int]:
+def visible_functions(scopes: Scopes, entry: int, functions: list[Function]) -> list[int]:
     visible = []
     for position, function in enumerate(functions):
         found = resolve(scopes, entry, Kind.FUNCTION, function.name)
@@ -184,18 +160,12 @@ def skipped_warnings(modules: list[Module]) -> list[Problem]:
     warnings = []
     for module, linked in enumerate(modules):
         for each in linked.syntax.skipped:
-            message = (
-                say("skipped-unnamed")
-                if each.name is None
-                else say("skipped", each.name)
-            )
+            message = say("skipped-unnamed") if each.name is None else say("skipped", each.name)
             warnings.append(Problem(module, each.span, message, is_warning=True))
     return warnings
 
 
-def type_program(
-    modules: list[Module], scopes: Scopes
-) -> tuple[Program, list[Problem]]:
+def type_program(modules: list[Module], scopes: Scopes) -> tuple[Program, list[Problem]]:
     """Past the limit on types, that is the only problem, and the program declares nothing."""
     origins = [Origin(module.syntax.name, module.is_library) for module in modules]
     entry, rows = len(modules) - 1, builtin_rows()
@@ -210,6 +180,4 @@ def type_program(
     except RefusalError as refusal:
         return Program(origins, [], [], [], []), [refusal.problem]
     visible = visible_functions(scopes, entry, functions)
-    return Program(
-        origins, declarations.definitions, functions, plans, visible
-    ), problems
+    return Program(origins, declarations.definitions, functions, plans, visible), problems

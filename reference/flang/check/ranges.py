@@ -31,31 +31,16 @@ def is_in_range(value: float, tested: Range) -> bool:
             return -MAX_WHOLE <= value <= MAX_WHOLE and value % 1 == 0
 
 
-def check_literal_range(
-    setting: Setting, solver: Solver, expr: Expr, tested: Range
-) -> None:
-    if (
-        type(expr) is Literal
-        and type(expr.value) is float
-        and not is_in_range(expr.value, tested)
-    ):
+def check_literal_range(setting: Setting, solver: Solver, expr: Expr, tested: Range) -> None:
+    if type(expr) is Literal and type(expr.value) is float and not is_in_range(expr.value, tested):
         name = type_message([], [], NumberType(tested))
         message = say(
-            "literal-out-of-range",
-            number_text(expr.value),
-            name,
-            say(range_key(tested)),
+            "literal-out-of-range", number_text(expr.value), name, say(f"numbers-of-{tested.value}")
         )
         complain(setting, solver, expr.span, message)
 
 
-def range_key(tested: Range) -> str:
-    return f"numbers-of-{tested.value}"
-
-
-def check_constant_ranges(
-    setting: Setting, solver: Solver, expr: Expr, declared: Type
-) -> None:
+def check_constant_ranges(setting: Setting, solver: Solver, expr: Expr, declared: Type) -> None:
     """Test an example's value at every depth."""
     declarations = setting.declarations
     match expr:
@@ -66,24 +51,16 @@ def check_constant_ranges(
             for item in items:
                 check_constant_ranges(setting, solver, item, element)
         case Presence(value=value):
-            element = (
-                declared.element if isinstance(declared, OptionalType) else declared
-            )
+            element = declared.element if isinstance(declared, OptionalType) else declared
             check_constant_ranges(setting, solver, value, element)
-        case Construction(
-            type=NamedType(definition, arguments), constructor=constructor
-        ):
+        case Construction(type=NamedType(definition, arguments), constructor=constructor):
             if isinstance(declared, NamedType) and declared.definition == definition:
                 arguments = declared.arguments
-            members = (
-                declarations.definitions[definition].constructors[constructor].members
-            )
+            members = declarations.definitions[definition].constructors[constructor].members
             for init in expr.inits:
                 member = substitute(members[init.position].type, arguments)
                 check_constant_ranges(setting, solver, init.value, member)
         case Tag(callee=callee, captures=captures):
             parameters = declarations.signatures[callee].parameters
             for init in captures:
-                check_constant_ranges(
-                    setting, solver, init.value, parameters[init.position].type
-                )
+                check_constant_ranges(setting, solver, init.value, parameters[init.position].type)

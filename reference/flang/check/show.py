@@ -31,10 +31,7 @@ RUSSIAN_RANGES = {Range.NATURAL: "нат", Range.WHOLE: "целое", Range.WEIG
 
 
 def show_type(
-    definitions: Sequence[Definition],
-    parameter_names: Sequence[str],
-    type_: Type,
-    is_russian: bool,
+    definitions: Sequence[Definition], parameter_names: Sequence[str], type_: Type, is_russian: bool
 ) -> str:
     """What is not known, or is in error, is shown as `?`."""
     return show_declined(definitions, parameter_names, type_, is_russian, NOMINATIVE)
@@ -79,11 +76,7 @@ def show_declined(
             if not parameters:
                 return f"функция в {to}" if is_russian else f"function to {to}"
             inner = show_arguments(definitions, names, parameters, is_russian)
-            return (
-                f"функция из {inner} в {to}"
-                if is_russian
-                else f"function from {inner} to {to}"
-            )
+            return f"функция из {inner} в {to}" if is_russian else f"function from {inner} to {to}"
         case ParameterType(position) if position < len(names):
             return f"«{names[position]}»"
         case _:
@@ -91,10 +84,7 @@ def show_declined(
 
 
 def show_arguments(
-    definitions: Sequence[Definition],
-    names: Sequence[str],
-    types: Sequence[Type],
-    is_russian: bool,
+    definitions: Sequence[Definition], names: Sequence[str], types: Sequence[Type], is_russian: bool
 ) -> str:
     shown = []
     for each in types:
@@ -114,9 +104,7 @@ def reaches_right(type_: Type) -> bool:
             return isinstance(type_, FunctionType)
 
 
-def type_message(
-    definitions: list[Definition], parameter_names: list[str], type_: Type
-) -> Message:
+def type_message(definitions: list[Definition], parameter_names: list[str], type_: Type) -> Message:
     """A type as a hole of a diagnostic, whose language is not yet chosen."""
     english = show_type(definitions, parameter_names, type_, False)
     russian = show_type(definitions, parameter_names, type_, True)

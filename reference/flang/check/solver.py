@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from flang.check.declarations import Declarations, Role
 from flang.check.show import type_message
 from flang.check.typed import Arm
-from flang.check.types import ERROR, NamedType, Type, UnknownType, substitute
+from flang.check.types import ERROR, Type, UnknownType, substitute
 from flang.check.unify import TOO_LARGE, Unifier, is_too_large, solved, too_large, unify
 from flang.check.written import Holder
 from flang.messages import Message, say
@@ -108,11 +108,6 @@ def fresh_unknowns(solver: Solver, count: int) -> tuple[Type, ...]:
     return tuple([fresh_unknown(solver) for _ in range(count)]) if count else ()
 
 
-def fresh_instance(setting: Setting, solver: Solver, definition: int) -> NamedType:
-    count = len(setting.declarations.definitions[definition].type_parameters)
-    return NamedType(definition, fresh_unknowns(solver, count))
-
-
 def fresh_local(solver: Solver, name: str, type_: Type) -> Binder:
     """A local that no source text can mention."""
     solver.locals.append(type_)
@@ -124,15 +119,11 @@ def note_size(solver: Solver, span: Span, type_: Type) -> Type:
     return type_
 
 
-def instantiate(
-    solver: Solver, span: Span, type_: Type, arguments: tuple[Type, ...]
-) -> Type:
+def instantiate(solver: Solver, span: Span, type_: Type, arguments: tuple[Type, ...]) -> Type:
     return note_size(solver, span, substitute(type_, arguments)) if arguments else type_
 
 
-def try_unify(
-    setting: Setting, solver: Solver, span: Span, found: Type, wanted: Type
-) -> bool:
+def try_unify(setting: Setting, solver: Solver, span: Span, found: Type, wanted: Type) -> bool:
     room = unify(solver.unifier, found, wanted)
     if room == TOO_LARGE:
         raise RefusalError(too_large(setting.holder.module, span))
@@ -144,12 +135,15 @@ def expect_type(
 ) -> bool:
     if try_unify(setting, solver, span, found, wanted):
         return True
-    shown = (
-        describe_type(setting, solver, wanted),
-        describe_type(setting, solver, found),
-    )
-    complain(setting, solver, span, say(role.key, *shown, role_owner(role), role.part))
+    report_misfit(setting, solver, span, found, describe_type(setting, solver, wanted), role)
     return False
+
+
+def report_misfit(
+    setting: Setting, solver: Solver, span: Span, found: Type, wanted: Message, role: Role
+) -> None:
+    shown = describe_type(setting, solver, found)
+    complain(setting, solver, span, say(role.key, wanted, shown, role_owner(role), role.part))
 
 
 def role_owner(role: Role) -> Message:
@@ -163,6 +157,4 @@ def describe_type(setting: Setting, solver: Solver, type_: Type) -> Message:
     if is_too_large(bindings, type_):
         return "…"
     known = solved(bindings, type_, ERROR)
-    return type_message(
-        setting.declarations.definitions, setting.type_parameters, known
-    )
+    return type_message(setting.declarations.definitions, setting.type_parameters, known)

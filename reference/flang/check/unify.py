@@ -84,9 +84,7 @@ def is_same_leaf(left: Type, right: Type) -> bool:
     """The commonest case of unification, which needs no bindings."""
     if type(left) is NamedType:
         return (
-            type(right) is NamedType
-            and left.definition == right.definition
-            and not left.arguments
+            type(right) is NamedType and left.definition == right.definition and not left.arguments
         )
     return left is right and (left is NUMBER or left is STRING or left is BOOLEAN)
 
@@ -134,9 +132,7 @@ def is_same_shape(left: Type, right: Type) -> bool:
     if type(left) is NamedType:
         return type(right) is NamedType and left.definition == right.definition
     if type(left) is FunctionType:
-        return type(right) is FunctionType and len(left.parameters) == len(
-            right.parameters
-        )
+        return type(right) is FunctionType and len(left.parameters) == len(right.parameters)
     if type(left) is ParameterType:
         return left == right
     return type(left) is type(right)
@@ -159,9 +155,7 @@ def solved(bindings: list[Type], type_: Type, default: Type = NULL) -> Type:
     if type(type_) is NamedType:
         if not type_.arguments:
             return type_
-        return NamedType(
-            type_.definition, all_solved(bindings, type_.arguments, default)
-        )
+        return NamedType(type_.definition, all_solved(bindings, type_.arguments, default))
     if type(type_) is ListType:
         element = solved(bindings, type_.element, default)
         return type_ if element is type_.element else ListType(element)

@@ -84,9 +84,7 @@ def make_holder(module: int, span: Span, type_parameters: list[str]) -> Holder:
     return Holder(module, span, positions)
 
 
-def lookup_failure(
-    modules: list[Module], kind: str, name: str, found: list[Declared]
-) -> Message:
+def lookup_failure(modules: list[Module], kind: str, name: str, found: list[Declared]) -> Message:
     """Why a name of this kind, with these candidates, means nothing."""
     if not found:
         return say(f"unknown-{kind}", name)
@@ -126,9 +124,7 @@ def expand_type(
             if isinstance(found, Template):
                 if found.arity == len(arguments):
                     return substitute(found.type, arguments)
-                found = say(
-                    "type-argument-count", name, str(found.arity), str(len(arguments))
-                )
+                found = say("type-argument-count", name, str(found.arity), str(len(arguments)))
             problems.append(Problem(holder.module, holder.span, found))
             return ERROR
         case ScalarTypeSyntax(kind):
@@ -136,19 +132,13 @@ def expand_type(
         case ListTypeSyntax(element):
             return ListType(expand_type(names, holder, element, problems))
         case FunctionTypeSyntax(inner, outcome):
-            parameters = tuple(
-                [expand_type(names, holder, each, problems) for each in inner]
-            )
-            return FunctionType(
-                parameters, expand_type(names, holder, outcome, problems)
-            )
+            parameters = tuple([expand_type(names, holder, each, problems) for each in inner])
+            return FunctionType(parameters, expand_type(names, holder, outcome, problems))
         case StateTypeSyntax():
             return BOOLEAN
 
 
-def mentioned_templates(
-    names: TypeNames, holder: Holder, written: TypeSyntax
-) -> list[int]:
+def mentioned_templates(names: TypeNames, holder: Holder, written: TypeSyntax) -> list[int]:
     mentioned = []
     for name in mentioned_names(written, []):
         if name not in names.builtins.scalars and name not in holder.parameters:
@@ -172,9 +162,7 @@ def mentioned_names(written: TypeSyntax, found: list[str]) -> list[str]:
     return found
 
 
-def expand_aliases(
-    names: TypeNames, aliases: list[Alias], problems: list[Problem]
-) -> None:
+def expand_aliases(names: TypeNames, aliases: list[Alias], problems: list[Problem]) -> None:
     """Fill in the templates of aliases. Those on a cycle keep the error type."""
     vertices = {alias.template: vertex for vertex, alias in enumerate(aliases)}
     successors = [
@@ -204,9 +192,7 @@ def type_parameter_problems(
         found = resolve(names.scopes, holder.module, Kind.TYPE, name)
         if holder.parameters[name] != position:
             key = "type-parameter-repeated"
-        elif name in names.builtins.scalars or (
-            found and found[0].module == holder.module
-        ):
+        elif name in names.builtins.scalars or (found and found[0].module == holder.module):
             key = "type-parameter-taken"
         else:
             continue
