@@ -36,8 +36,9 @@ from flang.syntax.tree import (
     NoteDeclaration,
     PlanDeclaration,
     Surface,
+    TypeSyntax,
 )
-from flang.syntax.types import parse_object, parse_type_declaration
+from flang.syntax.types import parse_object, parse_type, parse_type_declaration
 
 PROOF_KEYWORDS = (
     "theorem follows proposition property morphism chain identity isomorphism functor bifunctor "
@@ -151,9 +152,9 @@ def parse_header(parser: Parser, file: FileSyntax) -> None:
     end_line(parser)
 
 
-def parse_parts(parser: Parser, span: Span, name: str, kinds: list[str]) -> list[str]:
-    """A block with exactly one line of each kind, in any order. Gives the Name on each."""
-    parts: dict[str, str] = {}
+def parse_parts(parser: Parser, span: Span, name: str, kinds: list[str]) -> list[TypeSyntax]:
+    """A block with exactly one line of each kind, in any order. Gives what follows each keyword."""
+    parts: dict[str, TypeSyntax] = {}
     if is_at_block(parser) or next_kind(parser) != "newline":
         open_block(parser)
         while next_kind(parser) != "dedent":
@@ -164,8 +165,7 @@ def parse_parts(parser: Parser, span: Span, name: str, kinds: list[str]) -> list
                 refuse(
                     parser, token.span, say("parse-repeated", name, wanted_line(parser, token.kind))
                 )
-            advance(parser)
-            parts[token.kind] = parse_name(parser)
+            parts[token.kind] = parse_part(parser)
             end_line(parser)
         close_block(parser)
     for kind in kinds:
@@ -174,11 +174,22 @@ def parse_parts(parser: Parser, span: Span, name: str, kinds: list[str]) -> list
     return [parts[kind] for kind in kinds]
 
 
-# Plan = "plan" Name OPEN { ( "state" | "starts with" | "handles" ) Name END } CLOSE
+def parse_part(parser: Parser) -> TypeSyntax:
+    """A type follows `state`. The Name after any other keyword is held as a named type."""
+    if advance(parser).kind == "state":
+        return parse_type(parser)
+    return NamedTypeSyntax(parse_name(parser), [])
+
+
+def part_name(part: TypeSyntax) -> str:
+    return part.name if isinstance(part, NamedTypeSyntax) else ""
+
+
+# Plan = "plan" Name OPEN { ( "state" Type | ( "starts with" | "handles" ) Name ) END } CLOSE
 def parse_plan(parser: Parser) -> PlanDeclaration:
     span, name = advance(parser).span, parse_name(parser)
     state, start, step = parse_parts(parser, span, name, ["state", "startsWith", "handles"])
-    return PlanDeclaration(span, name, NamedTypeSyntax(state, []), start, step)
+    return PlanDeclaration(span, name, state, part_name(start), part_name(step))
 
 
 # Monad = "monad" Name "of" Name OPEN { ( "return" | "flatten" ) Name END } CLOSE
@@ -187,4 +198,4 @@ def parse_monad(parser: Parser) -> MonadDeclaration:
     expect(parser, "of")
     parameter = parse_name(parser)
     unit, flattener = parse_parts(parser, span, name, ["monadUnit", "monadJoin"])
-    return MonadDeclaration(span, name, parameter, unit, flattener)
+    return MonadDeclaration(span, name, parameter, part_name(unit), part_name(flattener))
