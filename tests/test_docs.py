@@ -1,0 +1,76 @@
+"""The pages link only to what is there, and what the README shows works."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from flang.root import data_root
+from support.command_line import run_reference
+from support.tools import require_tool
+
+ROOT = data_root()
+PATTERNS = ["*.md", "docs/**/*.md", "language/**/*.md", "tests/**/*.md"]
+PAGES = sorted(page for pattern in PATTERNS for page in ROOT.glob(pattern))
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def broken_links(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.S)
+    for link in re.findall(r"\]\((?!https?:)([^)\s]+)\)", prose):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            yield link
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_every_link_leads_somewhere(page):
+    assert list(broken_links(page)) == []
+
+
+def test_a_broken_link_is_found(tmp_path):
+    (tmp_path / "a.md").write_text("# 1. Top\n[a](a.md#1-top) [b](b.md) [c](#end)")
+    assert list(broken_links(tmp_path / "a.md")) == ["b.md", "#end"]
+
+
+def test_the_page_on_the_library_lists_every_export():
+    page = (ROOT / "docs/library.md").read_text("utf-8")
+    for module in ROOT.glob("language/library/*.flang"):
+        exports = "".join(re.findall(r"^  exports (.*)", module.read_text("utf-8"), re.M))
+        row = page.partition(f"/{module.name}) |")[2].partition("\n")[0]
+        assert set(re.findall("«.*?»", row)) == set(re.findall("«.*?»", exports)), module.name
+
+
+def test_the_program_in_the_readme_passes_its_example():
+    (program,) = blocks(ROOT / "README.md", "flang")
+    reply = run_reference(["test", "-", "--json"], program.encode())
+    assert (reply.status, reply.json["passed"]) == (0, 1)
+
+
+def test_the_first_steps_in_the_readme_work(flang, tmp_path):
+    require_tool("cc")
+    (script,) = [block for block in blocks(ROOT / "README.md", "sh") if "flang0" in block]
+    links = {
+        "build/flang": flang,
+        ".venv/bin/flang0": Path(sys.executable).with_name("flang0"),
+        "examples": ROOT / "examples",
+        "LICENSE": ROOT / "LICENSE",
+    }
+    for name, target in links.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).symlink_to(target)
+    environment = {"PATH": os.environ["PATH"], "CFLAGS": "-O0"}
+    shown = subprocess.check_output(["sh", "-ec", script], cwd=tmp_path, env=environment, text=True)
+    assert "[2, 3, 5, 7, 11, 13, 17, 19, 23, 29]\n     8 the\n" in shown
