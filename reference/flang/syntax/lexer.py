@@ -33,6 +33,10 @@ NEXT = re.compile(
     | (?P<block>\"\"\"(?:[^"\\]+|\\.|"(?!""))*+\"\"\") | (?P<other>.) | (?P<end>))""",
     re.VERBOSE | re.DOTALL,
 )
+SIMPLE = re.compile(
+    r" *+(?:([A-Za-z_\u0400-\u045f][A-Za-z0-9_\u0400-\u045f]*+)(?=[ \n,.:)\]])"
+    r"|(«[ A-Za-z0-9\u0400-\u045f]*+»)|([,.:]))"
+)
 
 
 @dataclass(slots=True)
@@ -53,6 +57,8 @@ def scan(flow: Flow, text: str) -> None:
     """`width` sums the blanks of this line, and a word `is_joined` to the word before it."""
     position, line, line_start, width, is_joined = 0, 1, 0, 0, False
     while not flow.fault:
+        if flow.tokens and flow.tokens[-1].kind != "newline":
+            position, is_joined = scan_words(flow, text, position, line, line_start, is_joined)
         found = NEXT.match(text, position)
         assert found
         assert found.lastgroup
@@ -81,6 +87,24 @@ def scan(flow: Flow, text: str) -> None:
         if breaks := text.count("\n", start, end):
             line, line_start, width = line + breaks, text.rindex("\n", start, end) + 1, 0
         position = end
+
+
+def scan_words(
+    flow: Flow, text: str, position: int, line: int, line_start: int, is_joined: bool
+) -> tuple[int, bool]:
+    """The fast path within a line: words, names and signs that need no layout, escapes or NFC."""
+    add = flow.tokens.append
+    while found := SIMPLE.match(text, position):
+        word, name, sign = found.groups()
+        position = found.end()
+        written = word or name or sign
+        span = Span(line, position - len(written) - line_start + 1)
+        if word:
+            add(Token(JOINED_WORD if is_joined else WORD, word, span, 1))
+        else:
+            add(Token("name", name[1:-1], span, 1) if name else Token(sign, sign, span, 1))
+        is_joined = word is not None
+    return position, is_joined
 
 
 def word_end(text: str, end: int) -> int:

@@ -4,6 +4,7 @@ Every word keeps a token, which holds the longest keyword that starts there. The
 a phrase by its `size`, or takes it apart by stepping over one word.
 """
 
+from collections import Counter
 from dataclasses import dataclass
 
 from flang.problem import Span
@@ -30,25 +31,22 @@ def is_keyword(token: Token) -> bool:
 
 
 def fold_keywords(lexicon: Lexicon, tokens: list[Token]) -> list[Token]:
-    folded: list[Token] = []
+    """Each word is changed in place, when the words before it no longer need it."""
     for position, token in enumerate(tokens):
         if token.kind in (WORD, JOINED_WORD):
-            follows_case = bool(folded) and folded[-1].kind == "case"
-            token = longest_phrase(lexicon, tokens, position, follows_case)
-        folded.append(token)
-    return folded
+            longest_phrase(lexicon, tokens, position, tokens[position - 1].kind == "case")
+    return tokens
 
 
-def longest_phrase(lexicon: Lexicon, tokens: list[Token], start: int, follows_case: bool) -> Token:
-    text, span = tokens[start].text, tokens[start].span
-    best, size = Token("name", text, span, 1), 1
+def longest_phrase(lexicon: Lexicon, tokens: list[Token], start: int, follows_case: bool) -> None:
+    token = tokens[start]
+    token.kind, text, size = "name", token.text, 1
     while spelt := lexicon.spellings.get(lower_case(text)):
         if spelt.keyword and (follows_case or spelt.keyword != "headTail"):
-            best = Token(spelt.keyword, text, span, size)
+            token.kind, token.text, token.size = spelt.keyword, text, size
         if not spelt.is_prefix or tokens[start + size].kind != JOINED_WORD:
             break
         text, size = f"{text} {tokens[start + size].text}", size + 1
-    return best
 
 
 def whole_tokens(tokens: list[Token]) -> list[Token]:
@@ -62,11 +60,9 @@ def whole_tokens(tokens: list[Token]) -> list[Token]:
 
 def main_surface(lexicon: Lexicon, tokens: list[Token]) -> Surface:
     """The surface that spells the most keywords, or Russian on a tie."""
-    spelt = [
-        surface
-        for token in whole_tokens(tokens)
-        if is_keyword(token)
-        for surface in lexicon.spellings[lower_case(token.text)].surfaces
-    ]
-    counts = [spelt.count(surface) for surface in SURFACES]
+    texts = Counter([token.text for token in whole_tokens(tokens) if token.kind in lexicon.rows])
+    counts = [0] * len(SURFACES)
+    for text, count in texts.items():
+        for surface in lexicon.spellings[lower_case(text)].surfaces:
+            counts[SURFACES.index(surface)] += count
     return SURFACES[counts.index(max(counts))] if counts.count(max(counts)) == 1 else SURFACES[0]

@@ -51,7 +51,7 @@ def display_width(text: str) -> int:
 
 
 def lower_case(text: str) -> str:
-    if ASCII_AND_RUSSIAN.fullmatch(text):
+    if text.isascii() or ASCII_AND_RUSSIAN.fullmatch(text):
         return text.lower()
     return "".join(chr(range_value("lower", ord(letter)) or ord(letter)) for letter in text)
 
