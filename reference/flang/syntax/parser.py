@@ -44,7 +44,7 @@ PROOF_KEYWORDS = (
     "theorem follows proposition property morphism chain identity isomorphism functor bifunctor "
     "monoid embedding intersection"
 )
-FIRST_LOOK = 1024  # Characters. A module line is nearly always within them.
+FIRST_LOOK = 512  # Characters. A module line is nearly always within them.
 
 
 def parse_file(lexicon: Lexicon, module: int, text: str) -> FileSyntax:
