@@ -4,13 +4,14 @@ import json
 import re
 
 import pytest
-from support.cases import CASES, VALID_CASES, built_subject, file_subject, request_line
-from support.command_line import run_both, run_reference
-from support.compiled import FLAVOURS
 
 from flang.evaluate.reading import compound, parse_json, read_plain, read_tagged
 from flang.evaluate.values import EvaluationError, fields_of
 from flang.evaluate.writing import plain_json, tagged_json
+from flang.library.json import print_json
+from support.cases import CASES, VALID_CASES, built_subject, file_subject, request_line
+from support.command_line import run_both, run_reference
+from support.compiled import FLAVOURS
 
 
 def exactly(value):
@@ -75,7 +76,9 @@ def marker_request(entry, marker):
 
 def reply_outcome(reply):
     members = dict(parse_json(reply).pairs)
-    return members.get("code") or exactly(plain_json(read_tagged(members["value"])))
+    if "code" in members:
+        return members["code"]
+    return exactly(load(print_json(plain_json(read_tagged(members["value"])), False)))
 
 
 @pytest.mark.parametrize("flavour", FLAVOURS, ids=str)

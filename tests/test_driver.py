@@ -8,7 +8,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from support.compiled import FLAVOURS, build_file
+
+from support.compiled import FLAVOURS, QUICK, build_file
 
 SERVED = Path(__file__).parent / "programs/served.flang"
 EXECUTORS = ["flang0", *FLAVOURS]
@@ -221,9 +222,6 @@ LIMITS = [
 
 DEEP = [
     echoed(nested(100_000)),
-    (call("Same", nested(100_001)), malformed(TOO_DEEP)),
-    (call("Length", nested(100_001, '{"r":[["x",', "]]}")), malformed(TOO_DEEP)),
-    ("[" * 500_000, malformed(TOO_DEEP)),
     (call("Chains are alike", n(150_000)), value("true")),
 ]
 
@@ -241,17 +239,28 @@ def serve(driver, octets, **streams):
     return subprocess.run(driver, input=octets, timeout=120, check=False, **streams)
 
 
+def expect(driver, cases):
+    served = serve(driver, "".join(line + "\n" for line, _ in cases).encode())
+    assert (served.returncode, served.stderr.decode()) == (0, "")
+    replies = served.stdout.decode().split("\n")[:-1]
+    pairs = zip(cases, replies, strict=True)
+    assert [(line[:200], reply[:300]) for (line, wanted), reply in pairs if reply != wanted] == []
+
+
 @pytest.mark.parametrize(
     "cases",
     [VALUES, MALFORMED, ENTRY, LIMITS, DEEP],
     ids=["values", "malformed", "entry", "limits", "deep"],
 )
 def test_replies(driver, cases):
-    served = serve(driver, "".join(line + "\n" for line, _ in cases).encode())
-    assert (served.returncode, served.stderr.decode()) == (0, "")
-    replies = served.stdout.decode().split("\n")[:-1]
-    pairs = zip(cases, replies, strict=True)
-    assert [(line[:200], reply[:300]) for (line, wanted), reply in pairs if reply != wanted] == []
+    expect(driver, cases)
+
+
+# Not under ASan, which cannot follow a jump over more than 64 MB of stack.
+@pytest.mark.parametrize("driver", ["flang0", QUICK], indirect=True, ids=str)
+def test_values_that_are_too_deep(driver):
+    lines = [call("Same", nested(100_001)), call("Same", nested(100_001, '{"r":[["x",', "]]}"))]
+    expect(driver, [(line, malformed(TOO_DEEP)) for line in [*lines, "[" * 500_000]])
 
 
 def test_a_mark_blank_lines_and_no_final_line_feed_are_fine(driver):

@@ -8,13 +8,13 @@ import tracemalloc
 from pathlib import Path
 
 import pytest
-from support.command_line import run_reference
 
 from flang.check.stages import check_path
 from flang.evaluate import lists, ropes
 from flang.evaluate.machine import Limits, Machine
 from flang.evaluate.values import EvaluationError, Shape, equal
 from flang.messages import load_catalogue, render_message
+from support.command_line import run_reference
 
 SERVED = str(Path(__file__).parent / "programs/served.flang")
 

@@ -1,20 +1,21 @@
 """The grid: on every point, emitted C gives the evaluator's value, or its code and message."""
 
 import json
+import random
 import re
 from functools import cache
 from pathlib import Path
 
 import pytest
-from support.cases import VALID_CASES, built_subject, file_subject, subject_of
-from support.compiled import FLAVOURS, QUICK, SANITIZED
-from support.grid import differences, grid_points
-from support.random_programs import random_module
 
 from flang.check.stages import check_path
 from flang.check.totality import check_totality
 from flang.root import data_root
 from flang.stack import on_large_stack
+from support.cases import VALID_CASES, built_subject, file_subject, subject_of
+from support.compiled import FLAVOURS, QUICK, SANITIZED
+from support.grid import differences, grid_points
+from support.random_programs import random_module
 
 SERVED = Path(__file__).parent / "programs/served.flang"
 FILES = [
@@ -75,6 +76,21 @@ def test_random_programs(tmp_path, batch, flavour):
     subject = subject_of(checked_text(tmp_path, module.text), "ru" if batch % 2 else "en")
     points = module.requests + grid_points(subject, batch, 2)
     assert differences(subject, subject.build(flavour), points) == []
+
+
+def garbled(chance, line):
+    at = chance.randrange(len(line))
+    piece = chance.choice(["", *'[]{}",:\\ -.0ev', "null", r"\ud800", '"f":[]', line[at - 9 : at]])
+    return line[:at] + piece + line[at + chance.choice([0, 1, 1, 5]) :]
+
+
+@pytest.mark.parametrize("flavour", FLAVOURS, ids=str)
+def test_garbled_requests(flavour):
+    chance = random.Random(1)
+    points = [garbled(chance, line) for line in file_points(SERVED) for _ in range(20)]
+    # Only these two count down without a step limit, from a number that may now be huge.
+    points = [point for point in points if "Grow" not in point and "Chains" not in point]
+    assert differences(file_subject(SERVED), built_subject(SERVED, flavour), points) == []
 
 
 def test_the_grid_is_large_and_reaches_every_kind_of_failure():

@@ -16,9 +16,9 @@ from itertools import islice
 from pathlib import Path
 
 import pytest
-from support.compiled import FLAVOURS, build_file
 
 from flang.evaluate.host.draws import draws
+from support.compiled import FLAVOURS, build_file
 
 ORDERS = Path(__file__).parent / "programs/orders.flang"
 HOSTS = ["flang0", *FLAVOURS]
@@ -64,7 +64,7 @@ def host(request, tmp_path):
 
 @pytest.fixture
 def guarded(tmp_path):
-    """`flang0 io` with given flags: its file is in home/, it starts in start/, and away/ is not its."""
+    """`flang0 io` with given flags. Its file is in home/, and it starts in start/, not away/."""
     for name in "home", "start", "away":
         (tmp_path / name).mkdir()
     (tmp_path / "away/kept").write_text("kept")

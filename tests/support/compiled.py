@@ -15,13 +15,15 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-import ziglang
 
 from flang.check.stages import check_path
 from flang.emit.target import EmitOptions, emit_c
 from flang.limits import DEFAULT_MAX_DEPTH, DEFAULT_MAX_STEPS
 from flang.root import data_root
 from flang.stack import on_large_stack
+from flang_bootstrap.c_compiler import ZIG_CC
+
+from .tools import require_tool
 
 TARGET = data_root() / "targets/c"
 STRICT = ("-std=c99", "-Wall", "-Wextra", "-Werror", "-pedantic", "-pthread")
@@ -39,7 +41,7 @@ class Flavour:
 
 
 # At -O0 this compiler traps on undefined behaviour.
-QUICK = Flavour("c", (str(Path(ziglang.__file__).with_name("zig")), "cc", "-O0", "-g0"))
+QUICK = Flavour("c", (*ZIG_CC, "-O0", "-g0"))
 SANITIZED = Flavour(
     "sanitized",
     (
@@ -101,12 +103,10 @@ def workspace():
 
 
 def run_compiler(flavour, *words):
-    if shutil.which(flavour.command[0]) is None:
-        missing = f"MISSING TOOL: {flavour.command[0]} is needed for the {flavour} builds"
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(missing)
-    caches = {"ZIG_GLOBAL_CACHE_DIR": ZIG_CACHE, "ZIG_LOCAL_CACHE_DIR": ZIG_CACHE}
+    require_tool(flavour.command[0])
+    caches = {"ZIG_GLOBAL_CACHE_DIR": ZIG_CACHE, "ZIG_LOCAL_CACHE_DIR": workspace()}
     command = [*flavour.command, *STRICT, *words]
-    done = subprocess.run(command, capture_output=True, text=True, env=caches | os.environ)
+    done = subprocess.run(command, capture_output=True, text=True, env=os.environ | caches)
     assert done.returncode == 0, done.stderr[:4000]
 
 

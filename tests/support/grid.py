@@ -32,8 +32,8 @@ STRINGS = [
     "", "a", "b", ",", "oak", "a,b,,c", "мир 🌍", "🌍", "e\u0301", " 12.5\n", "-0", "4e400", "a\0b",
     '"\\%s', "../a/./b.c", '{"a":[1,null]}', "я" * 600,
 ]  # fmt: skip
-FUEL = 3000
-LONGEST_VALUE = 20_000
+FUEL = 2000
+ITEMS_PER_FUEL = 20
 DEEPEST_VALUE = 3
 
 
@@ -42,7 +42,7 @@ class OutOfFuelError(Exception):
 
 
 class FuelledMachine(Machine):
-    """Every call burns fuel, and so do those inside a function that has a twin."""
+    """Every call burns fuel, and the more so the longer its arguments are."""
 
     fuel = 0
 
@@ -50,9 +50,9 @@ class FuelledMachine(Machine):
         code = super().compile_routine(routine)
 
         def run(frame):
-            self.fuel -= 1
             lengths = [value.length for value in frame if isinstance(value, List | Rope)]
-            if self.fuel < 0 or max(lengths, default=0) > LONGEST_VALUE:
+            self.fuel -= 1 + sum(lengths) // ITEMS_PER_FUEL
+            if self.fuel < 0:
                 raise OutOfFuelError
             return code(frame)
 

@@ -15,7 +15,7 @@ from flang.cli.output import (
     write_json,
     write_output,
 )
-from flang.cli.sources import CheckError, Checked, check_file, source_paths
+from flang.cli.sources import Checked, CheckError, check_file, source_paths
 from flang.diagnostics import Report, report_members, report_problems, report_text
 from flang.evaluate.examples import Trial, try_examples
 from flang.evaluate.machine import Machine

@@ -160,7 +160,8 @@ class Translator:
 
         def run_map(frame: Frame) -> Value:
             results = []
-            for frame[slot] in items_of(over(frame)):
+            for item in items_of(over(frame)):
+                frame[slot] = item
                 results.append(body(frame))
             return list_of(results)
 
@@ -173,7 +174,8 @@ class Translator:
             return list_of(kept)
 
         def run_for_all(frame: Frame) -> Value:
-            for frame[slot] in items_of(over(frame)):  # noqa: SIM110
+            for item in items_of(over(frame)):
+                frame[slot] = item
                 if not body(frame):
                     return False
             return True

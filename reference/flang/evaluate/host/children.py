@@ -29,7 +29,8 @@ class Ended:
 
 
 def signal_name(number: int) -> str:
-    return signal.Signals(number).name if number < signal.SIGRTMIN else f"SIG{number}"
+    names = {each.value: each.name for each in signal.Signals if not each.name.startswith("SIGRT")}
+    return names.get(number, f"SIG{number}")
 
 
 def start(program: str, arguments: list[str], streams: int | None) -> Popen[bytes]:

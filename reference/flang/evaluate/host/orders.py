@@ -82,7 +82,7 @@ def perform(host: Host, order: Variant) -> Variant:
 
 @cache
 def standard_input() -> BinaryIO:
-    return open(0, "rb", closefd=False)  # noqa: SIM115 (it stays open as long as the process)
+    return open(0, "rb", closefd=False)
 
 
 def write(descriptor: int, text: str) -> None:

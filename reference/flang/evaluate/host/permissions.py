@@ -27,10 +27,10 @@ DENIALS = {
 
 @dataclass(slots=True)
 class Permissions:
-    """`home` is the directory of the program's file. All directories here are resolved."""
+    """`home` holds the directory of the program's file. All directories here are resolved."""
 
     flags: Container[str]
-    home: bytes
+    home: list[bytes]
     changeable: list[bytes]
 
     def denying_flag(self, order: str) -> str | None:
@@ -72,16 +72,20 @@ class Permissions:
 
     def permit_change(self, path: str, place: bytes) -> None:
         self.permit_place(path, place)
-        is_changeable = any(is_under(directory, place) for directory in self.changeable)
-        if not is_changeable and not self.allows("--allow-write"):
+        if not is_under(self.changeable, place) and not self.allows("--allow-write"):
             raise OrderError("io-denied-write", quote(path))
 
 
 def plan_permissions(flags: Container[str], file: str) -> Permissions:
-    current = os.getcwdb()
-    home = current if file == "-" else os.path.dirname(os.path.realpath(file.encode()))
-    return Permissions(flags, home, [home, current])
+    try:
+        current = [os.getcwdb()]
+    except FileNotFoundError:
+        current = []  # It has been removed.
+    if file == "-":
+        return Permissions(flags, current, current.copy())
+    home = os.path.dirname(os.path.realpath(file.encode()))
+    return Permissions(flags, [home], [home, *current])
 
 
-def is_under(directory: bytes, place: bytes) -> bool:
-    return os.path.commonpath([directory, place]) == directory
+def is_under(directories: list[bytes], place: bytes) -> bool:
+    return any(os.path.commonpath([directory, place]) == directory for directory in directories)
