@@ -79,7 +79,8 @@ def sharing(w, scope, depth):
     found = [(text, type_) for text, type_ in places(scope) if is_changeable(type_)]
     if not found:
         return plain_let(w, scope, depth)
-    source, type_ = w.pick(found)
+    records = [(text, type_) for text, type_ in found if is_record(type_)]
+    source, type_ = w.pick(records if records and w.chance(0.5) else found)
     lines = []
     for _ in range(w.pick([1, 2, 3])):
         may_shadow = source in scope.locals and source not in scope.kept

@@ -71,7 +71,8 @@ def field_value(w, scope, field, depth, is_known):
         return w.pick(["0", "1", "2", "3", "4", "-0"])
     if w.chance(RISK * 3):
         return fill(w, scope, depth, "({} plus 0)", NUMBER)
-    return w.say("((length {}) modulo 5)", expression(w, scope, nearby_list(w, scope), depth))
+    measured = nearby_list(w, scope) if depth > 0 else STRING
+    return w.say("((length {}) modulo 5)", expression(w, scope, measured, depth - 1))
 
 
 def inits_text(w, scope, owner, fields, depth):

@@ -20,6 +20,7 @@ from .random_blocks import (
     let,
     match_lines,
     sequence_patterns,
+    sharing,
     statements,
     variant_pattern,
 )
@@ -27,6 +28,7 @@ from .random_expressions import (
     RISK,
     call_of,
     changed,
+    construction,
     expression,
 )
 from .random_scopes import Frame, Scope, Signature, bind, helper, in_loop, nearby_list
@@ -319,8 +321,9 @@ def probe_function(w, called):
     parameters = [Field(w.local_name(), NUMBER), Field(w.local_name(), STRING)]
     scope, lines = function_scope(parameters, 4000), []
     for type_ in w.random.sample(w.palette[4:], 2):
-        more, scope = let(w, scope, w.local_name(), type_, [expression(w, scope, type_, 2)])
-        lines += more
+        more, scope = let(w, scope, w.local_name(), type_, [construction(w, scope, type_, 2)])
+        changes, scope = sharing(w, scope, 1)
+        lines += more + changes
     for function in called:
         more, scope = statements(w, scope, w.pick([1, 2]), 2)
         bindings = {}

@@ -211,7 +211,8 @@ def random_fields(w, declaration, may_recur):
     """A field for each type parameter comes first, so that a construction fixes them all."""
     variables = declaration.variables
     itself = Type(declaration, variables)
-    names = w.field_names(len(variables) + w.pick([1, 1, 2, 2, 3, 5]))
+    # The wide ones are too large for a struct, and so live in counted cells.
+    names = w.field_names(len(variables) + w.pick([1, 1, 2, 2, 3, 6, 7]))
     fields = [Field(names.pop(), variable) for variable in variables]
     for name in names:
         if not may_recur or not w.chance(0.3):
