@@ -21,7 +21,9 @@ static fl_bool take(reader *in, const char *word) {
 }
 
 static void skip_blanks(reader *in) {
-    while (in->next < in->end && (*in->next == ' ' || *in->next == '\t' || *in->next == '\r')) in->next++;
+    while (in->next < in->end && (*in->next == ' ' || *in->next == '\t' || *in->next == '\r')) {
+        in->next++;
+    }
 }
 
 static fl_bool take_sign(reader *in, char sign) {
@@ -82,7 +84,8 @@ static fl_text read_string(reader *in) {
     fl_text text = FL_TEXT("");
     for (;;) {
         const char *start = in->next;
-        while (in->next < in->end && *in->next != '"' && *in->next != '\\' && (unsigned char)*in->next >= ' ') {
+        while (in->next < in->end && *in->next != '"' && *in->next != '\\' &&
+               (unsigned char)*in->next >= ' ') {
             in->next++;
         }
         text = fl_text_concat(in->cx, text, fl_text_view(start, (size_t)(in->next - start)));

@@ -2,6 +2,7 @@
  * the limits, the values of `args`, and only then the entry. */
 #include "flang_driver.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -12,7 +13,7 @@ typedef struct session {
     char *line;
     size_t size, capacity, line_number;
     const char *refusal;
-    int write_error;
+    int read_error, write_error;
 } session;
 
 static void keep_byte(session *s, int byte) {
@@ -37,13 +38,16 @@ static fl_bool read_line(session *s) {
     while ((byte = getchar_unlocked()) != EOF && byte != '\n') {
         if (!s->refusal) keep_byte(s, byte);
     }
-    return byte != EOF || s->size;
+    s->read_error = ferror(stdin) ? errno : 0;
+    return !s->read_error && (byte != EOF || s->size);
 }
 
 /* Of a repeated key, the last counts. */
 static fl_data last_member(fl_data request, fl_text name) {
     for (size_t i = request->names.length; i--;) {
-        if (fl_text_equal(FL_ITEMS(fl_text, request->names)[i], name)) return FL_ITEMS(fl_data, request->items)[i];
+        if (fl_text_equal(FL_ITEMS(fl_text, request->names)[i], name)) {
+            return FL_ITEMS(fl_data, request->items)[i];
+        }
     }
     return NULL;
 }
@@ -90,7 +94,8 @@ static void answer(fl_context *cx, void *data) {
     session *s = data;
     const fl_program *program = fl_state_of(cx)->program;
     if (s->refusal) fl_fail(cx, s->refusal, 0, NULL);
-    fl_data request = fl_read_request(cx, s->line, s->size), name = last_member(request, FL_TEXT("fn"));
+    fl_data request = fl_read_request(cx, s->line, s->size),
+            name = last_member(request, FL_TEXT("fn"));
     if (!name || name->head.tag != FL_IS_STRING) fl_fail(cx, "driver-no-function", 0, NULL);
     uint64_t steps = read_limit(cx, request, FL_TEXT("steps"), program->max_steps);
     fl_set_limits(cx, steps, read_limit(cx, request, FL_TEXT("depth"), program->max_depth));
@@ -113,9 +118,11 @@ static void answer_failure(fl_context *cx, void *data) {
 
 static void give_up(fl_context *cx, void *data) {
     const session *s = data;
-    if (s->write_error) {
-        fl_text holes[] = {fl_render(cx, "subject-output", 0, NULL), fl_error_cause(cx, s->write_error)};
-        fl_fail(cx, "io-write", 2, holes);
+    int error = s->read_error ? s->read_error : s->write_error;
+    if (error) {
+        fl_text stream = fl_render(cx, s->read_error ? "subject-input" : "subject-output", 0, NULL);
+        fl_text holes[] = {stream, fl_error_cause(cx, error)};
+        fl_fail(cx, s->read_error ? "io-read" : "io-write", 2, holes);
     }
     double byte = (double)fl_valid_utf8(s->line, s->size) + 1;
     fl_text holes[] = {fl_number_text(cx, (double)s->line_number), fl_number_text(cx, byte)};
@@ -129,17 +136,23 @@ static fl_bool is_blank(const session *s) {
 }
 
 int fl_serve(fl_context *cx, FL_UNUSED char **words) {
-    session s = {NULL, 0, 0, 0, NULL, 0};
+    session s = {NULL, 0, 0, 0, NULL, 0, 0};
     fl_bool is_sound = 1;
     while (is_sound && read_line(&s)) {
         is_sound = s.refusal || fl_valid_utf8(s.line, s.size) == s.size;
-        if (s.line_number == 1 && s.size >= 3 && !memcmp(s.line, "\357\273\277", 3)) memset(s.line, ' ', 3);
+        if (s.line_number == 1 && s.size >= 3 && !memcmp(s.line, "\357\273\277", 3)) {
+            memset(s.line, ' ', 3);
+        }
         if (!is_sound || is_blank(&s)) continue;
-        is_sound = (fl_protect(cx, answer, &s) || fl_protect(cx, answer_failure, &s)) && !s.write_error;
+        is_sound =
+            (fl_protect(cx, answer, &s) || fl_protect(cx, answer_failure, &s)) && !s.write_error;
         fl_check_heap(cx);
     }
+    is_sound = is_sound && !s.read_error;
     if (!is_sound) {
-        if (s.write_error || fl_valid_utf8(s.line, s.size) != s.size) fl_protect(cx, give_up, &s);
+        if (s.read_error || s.write_error || fl_valid_utf8(s.line, s.size) != s.size) {
+            fl_protect(cx, give_up, &s);
+        }
         fl_report_failure(cx);
     }
     free(s.line);

@@ -23,30 +23,18 @@ static double read_number(fl_context *cx, fl_text text) {
     fl_fail(cx, "driver-bad-number", 1, &text);
 }
 
-/* Add a name to an open-addressed set of positions in `names`, unless it is there. */
-static fl_bool is_repeated(fl_list seen, fl_list names, fl_text name) {
-    size_t slot = (size_t)(fl_text_hash(name) / 4294967296.0 * seen.length);
-    for (fl_tag *positions = FL_ITEMS(fl_tag, seen);; slot = (slot + 1) % seen.length) {
-        if (!positions[slot]) {
-            positions[slot] = (fl_tag)names.length + 1;
-            return 0;
-        }
-        if (fl_text_equal(FL_ITEMS(fl_text, names)[positions[slot] - 1], name)) return 1;
-    }
-}
-
 static fl_data read_fields(fl_context *cx, fl_data value, fl_list pairs, size_t depth) {
-    fl_list seen = fl_list_room(cx, &fl_tag_items, 2 * (size_t)pairs.length);
-    while (seen.length < 2 * pairs.length) seen = FL_PUSH(fl_tag, seen, 0);
+    fl_list seen = fl_name_table(cx, pairs.length);
     for (size_t i = 0; i < pairs.length; i++) {
         fl_data pair = FL_ITEMS(fl_data, pairs)[i];
         if (pair->head.tag != FL_IS_LIST || pair->items.length != 2) refuse(cx);
         const fl_data *parts = FL_ITEMS(fl_data, pair->items);
         if (parts[0]->head.tag != FL_IS_STRING) refuse(cx);
-        if (is_repeated(seen, value->names, parts[0]->text)) {
-            fl_fail(cx, "driver-repeated-field", 1, (fl_text[]){fl_quote(cx, parts[0]->text)});
-        }
-        fl_data_add_field(cx, value, fl_text_dup(parts[0]->text), fl_read_tagged(cx, parts[1], depth));
+        fl_text name = parts[0]->text;
+        fl_tag *slot = fl_name_slot(seen, value->names, name);
+        if (*slot) fl_fail(cx, "driver-repeated-field", 1, (fl_text[]){fl_quote(cx, name)});
+        *slot = (fl_tag)i + 1;
+        fl_data_add_field(cx, value, fl_text_dup(name), fl_read_tagged(cx, parts[1], depth));
     }
     fl_list_drop(cx, seen);
     return value;
@@ -84,7 +72,8 @@ static fl_text add_items(fl_context *cx, fl_text text, fl_data value) {
     for (size_t i = 0; i < value->items.length; i++) {
         text = add(cx, text, i ? "," : "");
         if (value->names.length) {
-            text = add(cx, fl_add_quoted(cx, add(cx, text, "["), FL_ITEMS(fl_text, value->names)[i]), ",");
+            text = add(
+                cx, fl_add_quoted(cx, add(cx, text, "["), FL_ITEMS(fl_text, value->names)[i]), ",");
         }
         text = fl_add_tagged(cx, text, FL_ITEMS(fl_data, value->items)[i]);
         text = add(cx, text, value->names.length ? "]" : "");
@@ -100,7 +89,8 @@ fl_text fl_add_tagged(fl_context *cx, fl_text text, fl_data value) {
     case FL_IS_NUMBER:
         text = add(cx, text, fl_number_equal(value->number, -0.0) ? "{\"n\":\"-" : "{\"n\":\"");
         return add(cx, fl_text_concat(cx, text, fl_number_text(cx, value->number)), "\"}");
-    case FL_IS_STRING: return add(cx, fl_add_quoted(cx, add(cx, text, "{\"s\":"), value->text), "}");
+    case FL_IS_STRING:
+        return add(cx, fl_add_quoted(cx, add(cx, text, "{\"s\":"), value->text), "}");
     case FL_IS_LIST: return add_items(cx, add(cx, text, "{\"l\":["), value);
     case FL_IS_RECORD: return add_items(cx, add(cx, text, "{\"r\":["), value);
     default:

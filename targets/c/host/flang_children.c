@@ -25,14 +25,16 @@ typedef struct child {
 
 static char **command_words(fl_host *host) {
     fl_list arguments = *(const fl_list *)fl_field(host, 1);
-    fl_buffer *buffer = fl_buffer_new(host->cx, &fl_byte_items, (arguments.length + (size_t)2) * sizeof(char *));
+    fl_buffer *buffer =
+        fl_buffer_new(host->cx, &fl_byte_items, (arguments.length + (size_t)2) * sizeof(char *));
     char **words = (char **)(void *)(buffer + 1);
     fl_keep(host, (fl_text){"", buffer, 0, 0});
     words[0] = fl_path(host, fl_text_field(host, 0));
     for (size_t i = 0; i < arguments.length; i++) {
         fl_text argument = FL_ITEMS(fl_text, arguments)[i];
         if (fl_has_zero(argument)) {
-            fl_text holes[] = {fl_quoted(host, fl_text_field(host, 0)), fl_shown(host, (double)i + 1)};
+            fl_text holes[] = {fl_quoted(host, fl_text_field(host, 0)),
+                               fl_shown(host, (double)i + 1)};
             fl_refuse(host, "io-bad-argument", 2, holes);
         }
         words[i + 1] = fl_terminated(host, argument);
@@ -90,13 +92,16 @@ static void feed(child *c, fl_text *input) {
 static void exchange(fl_host *host, child *c, fl_text input) {
     int left;
     fcntl(c->streams[0].fd, F_SETFL, O_NONBLOCK);
-    while ((c->streams[0].fd >= 0 || c->streams[1].fd >= 0 || c->streams[2].fd >= 0) && (left = time_left(c))) {
+    while ((c->streams[0].fd >= 0 || c->streams[1].fd >= 0 || c->streams[2].fd >= 0) &&
+           (left = time_left(c))) {
         if (poll(c->streams, 3, left) <= 0) continue;
         if (c->streams[0].revents) feed(c, &input);
         for (int i = 1; i < 3; i++) {
             size_t count;
             if (!c->streams[i].revents) continue;
-            if (fl_read_some(host, c->streams[i].fd, &c->octets[i], &count) || !count) close_stream(&c->streams[i]);
+            if (fl_read_some(host, c->streams[i].fd, &c->octets[i], &count) || !count) {
+                close_stream(&c->streams[i]);
+            }
             c->last_heard = fl_milliseconds();
         }
     }
@@ -125,13 +130,16 @@ static fl_text signal_name(fl_host *host, int number) {
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         if (names[i].number == number) return fl_string(names[i].name);
     }
-    return fl_keep(host, fl_text_concat(host->cx, FL_TEXT("SIG"), fl_number_text(host->cx, number)));
+    return fl_keep(host,
+                   fl_text_concat(host->cx, FL_TEXT("SIG"), fl_number_text(host->cx, number)));
 }
 
 /* Without the last character, if the child was killed in the middle of it. */
 static fl_text whole_characters(fl_text octets) {
     uint32_t valid = (uint32_t)fl_valid_utf8(octets.bytes, octets.size);
-    if (valid < octets.size && octets.size - valid < fl_character_size(octets.bytes + valid)) octets.size = valid;
+    if (valid < octets.size && octets.size - valid < fl_character_size(octets.bytes + valid)) {
+        octets.size = valid;
+    }
     return octets;
 }
 
@@ -155,7 +163,8 @@ static void run(fl_host *host, fl_bool is_captured, fl_text input, double timeou
     if (!has_ended) {
         fl_respond(host, "Process cut off", &timeout, &texts[1], &texts[2]);
     } else if (WIFSIGNALED(c.status)) {
-        fl_respond(host, "Process killed", (fl_text[]){signal_name(host, WTERMSIG(c.status))}, &texts[1], &texts[2]);
+        fl_respond(host, "Process killed", (fl_text[]){signal_name(host, WTERMSIG(c.status))},
+                   &texts[1], &texts[2]);
     } else {
         fl_respond(host, "Process exited", (double[]){WEXITSTATUS(c.status)}, &texts[1], &texts[2]);
     }
@@ -163,7 +172,9 @@ static void run(fl_host *host, fl_bool is_captured, fl_text input, double timeou
 
 void fl_run_process(fl_host *host) { run(host, 1, FL_TEXT(""), INFINITY); }
 void fl_run_process_with_input(fl_host *host) { run(host, 1, fl_text_field(host, 2), INFINITY); }
-void fl_run_process_with_limit(fl_host *host) { run(host, 1, FL_TEXT(""), fl_number_field(host, 2)); }
+void fl_run_process_with_limit(fl_host *host) {
+    run(host, 1, FL_TEXT(""), fl_number_field(host, 2));
+}
 void fl_run_process_attached(fl_host *host) { run(host, 0, FL_TEXT(""), INFINITY); }
 
 void fl_limit_silence(fl_host *host) {

@@ -1,6 +1,6 @@
 /* Read one line from a terminal, with a cursor and a history.
  *
- * The terminal is put in raw mode, so Ctrl-C arrives as a key, and the line is redrawn after each. */
+ * The terminal is in raw mode, so Ctrl-C arrives as a key, and the line is redrawn after each. */
 #include "flang_orders.h"
 
 #include <termios.h>
@@ -57,7 +57,8 @@ static void splice(editor *e, uint32_t start, uint32_t end, fl_text inserted) {
     fl_text parts[] = {fl_text_substring(e->cx, line, 1, start), inserted,
                        fl_text_substring(e->cx, line, end + 1.0, line.length)};
     line = fl_text_join_parts(e->cx, 3, parts);
-    e->history = fl_list_replace(e->cx, &fl_text_items, sizeof line, e->history, e->at + 1.0, &line);
+    e->history =
+        fl_list_replace(e->cx, &fl_text_items, sizeof line, e->history, e->at + 1.0, &line);
     e->cursor = start + inserted.length;
     fl_text_drop(e->cx, inserted);
 }
@@ -98,7 +99,10 @@ static int edit(editor *e, fl_text prompt) {
         redraw(e, prompt);
         int key = read_key();
         if (key == '\r' || key == '\n') return '\n';
-        if (key == END_OF_INPUT || key == CONTROL('C') || (key == CONTROL('D') && !line_of(e).size)) return key;
+        if (key == END_OF_INPUT || key == CONTROL('C') ||
+            (key == CONTROL('D') && !line_of(e).size)) {
+            return key;
+        }
         press(e, key);
     }
 }
@@ -114,11 +118,13 @@ void fl_read_edited_line(fl_host *host) {
     raw.c_cc[VMIN] = 1;
     raw.c_cc[VTIME] = 0;
     fl_list history = fl_list_dup(*(const fl_list *)fl_field(host, 1));
-    editor e = {host->cx, FL_APPEND(host->cx, fl_text, &fl_text_items, history, FL_TEXT("")), history.length, 0};
+    editor e = {host->cx, FL_APPEND(host->cx, fl_text, &fl_text_items, history, FL_TEXT("")),
+                history.length, 0};
     tcsetattr(STDIN_FILENO, TCSADRAIN, &raw);
     int key = edit(&e, fl_text_field(host, 0));
     tcsetattr(STDIN_FILENO, TCSADRAIN, &usual);
-    fl_text line = fl_keep(host, fl_text_concat(e.cx, fl_text_dup(line_of(&e)), fl_string(key == '\n' ? "\n" : "")));
+    fl_text line = fl_keep(
+        host, fl_text_concat(e.cx, fl_text_dup(line_of(&e)), fl_string(key == '\n' ? "\n" : "")));
     fl_list_drop(e.cx, e.history);
     fl_write_stream(host, STDOUT_FILENO, FL_TEXT("\n"));
     if (key == CONTROL('C')) fl_refuse(host, "io-interrupted", 0, NULL);

@@ -50,7 +50,9 @@ void fl_read_file(fl_host *host) {
 void fl_read_octets(fl_host *host) {
     fl_text octets = read_ordered(host);
     fl_list numbers = fl_list_room(host->cx, &fl_number_items, octets.size);
-    for (size_t i = 0; i < octets.size; i++) numbers = FL_PUSH(double, numbers, (unsigned char)octets.bytes[i]);
+    for (size_t i = 0; i < octets.size; i++) {
+        numbers = FL_PUSH(double, numbers, (unsigned char)octets.bytes[i]);
+    }
     fl_respond(host, "Octets", &numbers, NULL, NULL);
     fl_list_drop(host->cx, numbers);
 }
@@ -96,7 +98,9 @@ static int write_whole(fl_host *host, const char *path, fl_text octets) {
         umask(mask);
         return replace_file(host, through_links(host, path), octets, 0666 & ~mask);
     }
-    if (S_ISREG(status.st_mode)) return replace_file(host, through_links(host, path), octets, status.st_mode);
+    if (S_ISREG(status.st_mode)) {
+        return replace_file(host, through_links(host, path), octets, status.st_mode);
+    }
     int descriptor = open(path, O_WRONLY | O_CLOEXEC);
     return descriptor < 0 ? errno : write_and_close(descriptor, octets);
 }
@@ -112,12 +116,13 @@ void fl_write_octets(fl_host *host) {
     fl_list numbers = *(const fl_list *)fl_field(host, 1);
     fl_buffer *buffer = fl_buffer_new(host->cx, &fl_byte_items, numbers.length);
     unsigned char *bytes = (unsigned char *)(buffer + 1);
-    fl_text octets = fl_keep(host, (fl_text){(char *)bytes, buffer, numbers.length, numbers.length});
+    fl_text octets =
+        fl_keep(host, (fl_text){(char *)bytes, buffer, numbers.length, numbers.length});
     for (size_t i = 0; i < numbers.length; i++) {
         double number = FL_ITEMS(double, numbers)[i];
         if (!fl_is_nat(number) || number > 255) {
-            fl_text holes[] = {fl_quoted(host, fl_text_field(host, 0)), fl_shown(host, (double)i + 1),
-                               fl_shown(host, number)};
+            fl_text holes[] = {fl_quoted(host, fl_text_field(host, 0)),
+                               fl_shown(host, (double)i + 1), fl_shown(host, number)};
             fl_refuse(host, "io-bad-octet", 3, holes);
         }
         bytes[i] = (unsigned char)number;
@@ -169,8 +174,11 @@ void fl_list_directory(fl_host *host) {
     for (struct dirent *entry; (entry = readdir(directory));) {
         const char *name = entry->d_name;
         size_t size = strlen(name);
-        if (!strcmp(name, ".") || !strcmp(name, "..") || fl_valid_utf8(name, size) != size) continue;
-        names = FL_APPEND(host->cx, fl_text, &fl_text_items, names, fl_text_copy(host->cx, name, size));
+        if (!strcmp(name, ".") || !strcmp(name, "..") || fl_valid_utf8(name, size) != size) {
+            continue;
+        }
+        names =
+            FL_APPEND(host->cx, fl_text, &fl_text_items, names, fl_text_copy(host->cx, name, size));
     }
     closedir(directory);
     qsort(FL_ITEMS(fl_text, names), names.length, sizeof(fl_text), compare_names);
@@ -188,7 +196,9 @@ void fl_make_directory(fl_host *host) {
         if (error != EEXIST) check(host, "io-make-directory", error);
     }
     int error = mkdir(path, 0777) ? errno : 0;
-    if (error && (stat(path, &status) || !S_ISDIR(status.st_mode))) check(host, "io-make-directory", error);
+    if (error && (stat(path, &status) || !S_ISDIR(status.st_mode))) {
+        check(host, "io-make-directory", error);
+    }
     respond_text(host, "Created", fl_text_field(host, 0));
 }
 
@@ -216,7 +226,8 @@ void fl_change_directory(fl_host *host) {
 static void end_transfer(fl_host *host, const char *key, int error) {
     fl_text path = fl_text_field(host, 0), target = fl_text_field(host, 1);
     if (error) {
-        fl_text holes[] = {fl_quoted(host, path), fl_quoted(host, target), fl_error_cause(host->cx, error)};
+        fl_text holes[] = {fl_quoted(host, path), fl_quoted(host, target),
+                           fl_error_cause(host->cx, error)};
         fl_refuse(host, key, 3, holes);
     }
     respond_text(host, "Created", target);
@@ -232,13 +243,15 @@ void fl_copy_file(fl_host *host) {
     fl_text octets = FL_TEXT("");
     struct stat status;
     int error = stat(path, &status) ? errno : read_whole(host, path, &octets);
-    end_transfer(host, "io-copy", error ? error : replace_file(host, target, octets, status.st_mode));
+    end_transfer(host, "io-copy",
+                 error ? error : replace_file(host, target, octets, status.st_mode));
 }
 
 void fl_remove_file(fl_host *host) {
     const char *path = first_path(host);
     struct stat status;
-    fl_bool has_failed = lstat(path, &status) || (S_ISDIR(status.st_mode) ? rmdir(path) : unlink(path));
+    fl_bool has_failed =
+        lstat(path, &status) || (S_ISDIR(status.st_mode) ? rmdir(path) : unlink(path));
     check(host, "io-remove", has_failed ? errno : 0);
     fl_respond(host, "Removed", NULL, NULL, NULL);
 }

@@ -25,7 +25,8 @@ int fl_run_plan(fl_context *cx, char **words);
 const void *fl_field(const fl_host *host, size_t position);
 fl_text fl_text_field(const fl_host *host, size_t position);
 double fl_number_field(const fl_host *host, size_t position);
-void fl_respond(fl_host *host, const char *alias, const void *first, const void *second, const void *third);
+void fl_respond(fl_host *host, const char *alias, const void *first, const void *second,
+                const void *third);
 fl_text fl_keep(fl_host *host, fl_text text);
 fl_text fl_phrase(fl_host *host, const char *key, fl_text hole);
 fl_text fl_quoted(fl_host *host, fl_text text);

@@ -44,7 +44,8 @@ static void copy_value(const fl_type *type, void *place, const void *value) {
 }
 
 /* The fields are borrowed. */
-void fl_respond(fl_host *host, const char *alias, const void *first, const void *second, const void *third) {
+void fl_respond(fl_host *host, const char *alias, const void *first, const void *second,
+                const void *third) {
     const void *values[] = {first, second, third};
     const fl_constructor *made = host->responses->constructors;
     while (!is_named(made, alias)) made++;
@@ -65,7 +66,9 @@ fl_text fl_phrase(fl_host *host, const char *key, fl_text hole) {
 }
 
 fl_text fl_quoted(fl_host *host, fl_text text) { return fl_keep(host, fl_quote(host->cx, text)); }
-fl_text fl_shown(fl_host *host, double number) { return fl_keep(host, fl_number_text(host->cx, number)); }
+fl_text fl_shown(fl_host *host, double number) {
+    return fl_keep(host, fl_number_text(host->cx, number));
+}
 
 void fl_refuse(fl_host *host, const char *key, size_t count, const fl_text *holes) {
     fl_text code = fl_string(fl_find_message(host->cx, key)->code);
@@ -90,11 +93,14 @@ fl_text fl_decode(fl_host *host, fl_text octets, fl_text subject) {
 fl_bool fl_has_zero(fl_text text) { return memchr(text.bytes, 0, text.size) != NULL; }
 
 char *fl_terminated(fl_host *host, fl_text text) {
-    return (char *)fl_keep(host, fl_text_join_parts(host->cx, 2, (fl_text[]){text, FL_TEXT("\0")})).bytes;
+    fl_text parts[] = {text, FL_TEXT("\0")};
+    return (char *)fl_keep(host, fl_text_join_parts(host->cx, 2, parts)).bytes;
 }
 
 char *fl_path(fl_host *host, fl_text path) {
-    if (!path.size || fl_has_zero(path)) fl_refuse(host, "io-bad-path", 1, (fl_text[]){fl_quoted(host, path)});
+    if (!path.size || fl_has_zero(path)) {
+        fl_refuse(host, "io-bad-path", 1, (fl_text[]){fl_quoted(host, path)});
+    }
     return fl_terminated(host, path);
 }
 
@@ -112,8 +118,10 @@ static void end_plan(fl_host *host, const fl_constructor *ending, const char *fi
     host->status = is_named(ending, "Done") ? 0 : is_named(ending, "Fail") ? 1 : UNCHECKED_STATUS;
     if (!host->status) return;
     fl_text code = *(const fl_text *)(fields + ending->members[0].offset);
-    const char *usual = fl_find_message(host->cx, host->status == 1 ? "io-failed" : "io-unchecked")->code;
-    fl_report(code.size ? code : fl_string(usual), *(const fl_text *)(fields + ending->members[1].offset));
+    const char *usual =
+        fl_find_message(host->cx, host->status == 1 ? "io-failed" : "io-unchecked")->code;
+    fl_report(code.size ? code : fl_string(usual),
+              *(const fl_text *)(fields + ending->members[1].offset));
 }
 
 /* The continuation is dropped before the next step, which leaves the state unshared. */
@@ -146,7 +154,8 @@ static void run_steps(fl_context *cx, void *data) {
 
 int fl_run_plan(fl_context *cx, char **words) {
     const fl_type *responses = fl_state_of(cx)->program->plan_step->parameters[1].type;
-    fl_host host = {.cx = cx, .words = words, .responses = responses, .kept = FL_EMPTY_LIST, .status = -1};
+    fl_host host = {
+        .cx = cx, .words = words, .responses = responses, .kept = FL_EMPTY_LIST, .status = -1};
     if (fl_protect(cx, run_steps, &host)) return host.status;
     fl_report_failure(cx);
     return UNCHECKED_STATUS;

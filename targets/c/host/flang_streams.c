@@ -43,7 +43,8 @@ void fl_read_variable(fl_host *host) {
         fl_refuse(host, "io-bad-variable", 1, &quoted);
     }
     const char *value = getenv(fl_terminated(host, name));
-    fl_text text = fl_decode(host, fl_string(value ? value : ""), fl_phrase(host, "subject-variable", quoted));
+    fl_text text =
+        fl_decode(host, fl_string(value ? value : ""), fl_phrase(host, "subject-variable", quoted));
     fl_respond(host, value ? "Variable" : "No variable", &text, NULL, NULL);
 }
 
@@ -87,7 +88,9 @@ void fl_write_errors(fl_host *host) { write_field(host, STDERR_FILENO); }
 
 void fl_stream_kind(fl_host *host) {
     double stream = fl_number_field(host, 0);
-    if (!fl_is_nat(stream) || stream > 2) fl_refuse(host, "io-bad-stream", 1, (fl_text[]){fl_shown(host, stream)});
+    if (!fl_is_nat(stream) || stream > 2) {
+        fl_refuse(host, "io-bad-stream", 1, (fl_text[]){fl_shown(host, stream)});
+    }
     fl_text kind = isatty((int)stream) ? FL_TEXT("terminal") : FL_TEXT("other");
     fl_respond(host, "Read", &kind, NULL, NULL);
 }
@@ -101,7 +104,8 @@ static double clock_milliseconds(clockid_t clock) {
 double fl_milliseconds(void) { return clock_milliseconds(CLOCK_MONOTONIC); }
 
 void fl_current_time(fl_host *host) {
-    fl_respond(host, "Timestamp", (double[]){fl_floor(clock_milliseconds(CLOCK_REALTIME))}, NULL, NULL);
+    fl_respond(host, "Timestamp", (double[]){fl_floor(clock_milliseconds(CLOCK_REALTIME))}, NULL,
+               NULL);
 }
 
 void fl_monotonic_time(fl_host *host) {
@@ -120,6 +124,8 @@ void fl_random_number(fl_host *host) {
 
 void fl_exit(fl_host *host) {
     double status = fl_number_field(host, 0);
-    if (!fl_is_nat(status) || status > 255) fl_refuse(host, "io-bad-status", 1, (fl_text[]){fl_shown(host, status)});
+    if (!fl_is_nat(status) || status > 255) {
+        fl_refuse(host, "io-bad-status", 1, (fl_text[]){fl_shown(host, status)});
+    }
     host->status = (int)status;
 }

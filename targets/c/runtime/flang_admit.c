@@ -26,7 +26,8 @@ FL_NO_RETURN static void refuse(fl_context *cx, const char *key, const path *way
     fl_fail(cx, key, 4, (fl_text[]){way->function->name, shown, type->name, more});
 }
 
-FL_NO_RETURN static void mismatch(fl_context *cx, const path *way, const fl_type *type, fl_data data) {
+FL_NO_RETURN static void mismatch(fl_context *cx, const path *way, const fl_type *type,
+                                  fl_data data) {
     static const char *const keys[] = {"found-null",   "found-boolean", "found-boolean",
                                        "found-number", "found-string",  "found-list",
                                        "found-record", "found-variant"};
@@ -64,7 +65,9 @@ static void check_names(fl_context *cx, const path *way, const fl_type *type,
         const fl_member *member = NULL;
         for (size_t k = 0; k < made->member_count && !member; k++) {
             const fl_member *each = &made->members[(i + k) % made->member_count];
-            if (fl_text_equal(each->name, names[i]) || fl_text_equal(each->alias, names[i])) member = each;
+            if (fl_text_equal(each->name, names[i]) || fl_text_equal(each->alias, names[i])) {
+                member = each;
+            }
         }
         if (!member) refuse(cx, "entry-unknown-field", way, type, names[i]);
         for (size_t k = 0; k < i && !fl_text_equal(member->name, member->alias); k++) {
@@ -86,14 +89,16 @@ static void admit_fields(fl_context *cx, const path *way, const fl_type *type,
             refuse(cx, "entry-missing-field", way, type, member->name);
         }
         path inner = {way, way->function, &member->name, 0};
-        admit(cx, &inner, member->type, field ? field : fl_data_new(cx, FL_IS_NULL), fields + member->offset);
+        admit(cx, &inner, member->type, field ? field : fl_data_new(cx, FL_IS_NULL),
+              fields + member->offset);
     }
 }
 
 static fl_bool is_taken(const fl_program *program, fl_data data) {
     for (size_t i = 0; i < program->taken_count; i++) {
         const fl_taken *taken = &program->taken[i];
-        fl_bool fits = fl_text_equal(taken->name, data->text) && taken->capture_count == data->names.length;
+        fl_bool fits =
+            fl_text_equal(taken->name, data->text) && taken->capture_count == data->names.length;
         for (size_t k = 0; fits && k < taken->capture_count; k++) {
             fits = fl_data_field(data, taken->captures[k], k) != NULL;
         }
@@ -110,10 +115,13 @@ static const fl_constructor *find_constructor(fl_context *cx, const fl_type *typ
     }
     for (size_t i = 0; i < type->constructor_count; i++) {
         const fl_constructor *made = &type->constructors[i];
-        fl_bool fits = fl_text_equal(made->name, data->text) || fl_text_equal(made->alias, data->text);
+        fl_bool fits =
+            fl_text_equal(made->name, data->text) || fl_text_equal(made->alias, data->text);
         if (type->kind == FL_FUNCTION) {
             fits = fits && made->is_admitted && made->member_count == data->names.length;
-            for (size_t k = 0; fits && k < made->member_count; k++) fits = given_field(data, made, k) != NULL;
+            for (size_t k = 0; fits && k < made->member_count; k++) {
+                fits = given_field(data, made, k) != NULL;
+            }
         }
         if (fits) return made;
     }
@@ -139,7 +147,9 @@ static void admit(fl_context *cx, const path *way, const fl_type *type, fl_data 
     } else if (type->kind == FL_OPTIONAL) {
         made = &type->constructors[tag != FL_IS_NULL];
         char *fields = fl_construct(cx, type, made, value);
-        if (made->member_count) admit(cx, way, made->members->type, data, fields + made->members->offset);
+        if (made->member_count) {
+            admit(cx, way, made->members->type, data, fields + made->members->offset);
+        }
     } else if (type->kind >= FL_RECORD && (made = find_constructor(cx, type, data))) {
         admit_fields(cx, way, type, made, data, value);
     } else {
@@ -176,7 +186,8 @@ fl_list fl_enter(fl_context *cx, const fl_function *function, fl_data arguments)
     size_t wanted = function->parameter_count, given = arguments->items.length;
     fl_list slots[MAX_PARAMETERS];
     if (given > wanted) {
-        fl_text holes[] = {function->name, fl_number_text(cx, (double)wanted), fl_number_text(cx, (double)given)};
+        fl_text holes[] = {function->name, fl_number_text(cx, (double)wanted),
+                           fl_number_text(cx, (double)given)};
         fl_fail(cx, "entry-surplus-arguments", 3, holes);
     }
     for (size_t i = 0; i < wanted; i++) {
@@ -184,7 +195,8 @@ fl_list fl_enter(fl_context *cx, const fl_function *function, fl_data arguments)
         path way = {NULL, function, &parameter->name, 0};
         if (i == given) refuse(cx, "entry-missing-argument", &way, parameter->type, FL_TEXT(""));
         slots[i] = fl_slot(cx, parameter->type);
-        admit(cx, &way, parameter->type, FL_ITEMS(fl_data, arguments->items)[i], fl_list_items(slots[i], 0));
+        admit(cx, &way, parameter->type, FL_ITEMS(fl_data, arguments->items)[i],
+              fl_list_items(slots[i], 0));
     }
     fl_data_drop(cx, arguments);
     return fl_invoke(cx, function, wanted, slots);

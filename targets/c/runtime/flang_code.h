@@ -8,8 +8,11 @@
 
 #include "flang_runtime.h"
 
-#ifdef __FAST_MATH__
-#error "flang needs IEEE arithmetic: build without -ffast-math"
+#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#error "flang needs IEEE arithmetic: build without -ffast-math, -Ofast and -ffinite-math-only"
+#endif
+#if defined(__FLT_EVAL_METHOD__) && __FLT_EVAL_METHOD__ == 2
+#error "flang needs each operation rounded to a double: build with -msse2 -mfpmath=sse"
 #endif
 
 /* Every operation rounds once. Each compiler warns about the other's pragma. */
@@ -38,6 +41,7 @@
 #pragma GCC diagnostic ignored "-Warray-bounds"
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #pragma GCC diagnostic ignored "-Wstringop-overflow"
+#pragma GCC diagnostic ignored "-Wreturn-type" /* It wants a `return` even in an endless loop. */
 #endif
 
 #define FL_SMALL_BYTES 512 /* Up to here, blocks come from free lists by the word. */
@@ -179,14 +183,15 @@ static inline fl_bool fl_is_position(double position, uint32_t length) {
 extern const fl_buffer fl_no_items;
 extern const fl_items fl_number_items, fl_text_items, fl_bool_items, fl_tag_items, fl_data_items;
 
-#define FL_STATIC_BUFFER(n) {0, n, 0, n, NULL}
+#define FL_STATIC_BUFFER(n) {.count = 0, .capacity = n, .last = n}
 #define FL_STATIC_LIST(holder, n) {(fl_buffer *)&holder, 0, n}
 #define FL_CONSTANT_LIST(holder, n) ((fl_list)FL_STATIC_LIST(holder, n))
 #define FL_STATIC_EMPTY_LIST FL_STATIC_LIST(fl_no_items, 0)
 #define FL_EMPTY_LIST FL_CONSTANT_LIST(fl_no_items, 0)
 
 #define FL_APPEND(cx, T, items, list, item) fl_list_append(cx, items, sizeof(T), list, (T[]){item})
-#define FL_PREPEND(cx, T, items, list, item) fl_list_prepend(cx, items, sizeof(T), list, (T[]){item})
+#define FL_PREPEND(cx, T, items, list, item) \
+    fl_list_prepend(cx, items, sizeof(T), list, (T[]){item})
 #define FL_PUSH(T, list, item) fl_list_push(sizeof(T), list, (T[]){item})
 
 #define FL_DEFINE_ITEMS_FUNCTIONS(name, T, dup_one, drop_one)                     \

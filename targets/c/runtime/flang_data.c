@@ -47,6 +47,23 @@ fl_data fl_data_field(fl_data data, fl_text name, size_t likely) {
     return NULL;
 }
 
+/* An open-addressed set with room for `count` positions, from 1, in some list of names. */
+fl_list fl_name_table(fl_context *cx, size_t count) {
+    fl_list table = fl_list_room(cx, &fl_tag_items, 2 * count);
+    while (table.length < 2 * count) table = FL_PUSH(fl_tag, table, 0);
+    return table;
+}
+
+/* The slot with the position of this name, or else the free one, with 0, where it belongs. */
+fl_tag *fl_name_slot(fl_list table, fl_list names, fl_text name) {
+    fl_tag *slots = FL_ITEMS(fl_tag, table);
+    size_t at = (size_t)(fl_text_hash(name) / 4294967296.0 * table.length);
+    while (slots[at] && !fl_text_equal(FL_ITEMS(fl_text, names)[slots[at] - 1], name)) {
+        at = (at + 1) % table.length;
+    }
+    return &slots[at];
+}
+
 static void free_datum(fl_context *cx, fl_cell *cell) {
     fl_data data = (fl_data)cell;
     if (cell->tag >= FL_IS_STRING) fl_text_drop(cx, data->text);
@@ -61,6 +78,22 @@ fl_data fl_data_dup(fl_data data) { return (fl_data)fl_cell_dup(&data->head); }
 void fl_data_drop(fl_context *cx, fl_data data) { fl_cell_drop(cx, &data->head, free_datum); }
 fl_bool fl_data_is_null(fl_data data) { return data->head.tag == FL_IS_NULL; }
 
+/* Compare the fields from the first, `start`, that the two do not have in the same place. */
+static fl_bool are_equal_by_name(fl_context *cx, fl_data left, fl_data right, uint32_t start) {
+    fl_list table = fl_name_table(cx, right->names.length - start);
+    fl_bool are_equal = 1;
+    for (uint32_t i = start; i < right->names.length; i++) {
+        *fl_name_slot(table, right->names, FL_ITEMS(fl_text, right->names)[i]) = (fl_tag)i + 1;
+    }
+    for (uint32_t i = start; are_equal && i < left->names.length; i++) {
+        fl_tag found = *fl_name_slot(table, right->names, FL_ITEMS(fl_text, left->names)[i]);
+        are_equal = found && fl_data_equal(cx, FL_ITEMS(fl_data, left->items)[i],
+                                           FL_ITEMS(fl_data, right->items)[found - 1]);
+    }
+    fl_list_drop(cx, table);
+    return are_equal;
+}
+
 fl_bool fl_data_equal(fl_context *cx, fl_data left, fl_data right) {
     fl_tag tag = left->head.tag;
     if (left == right || tag != right->head.tag || tag <= FL_IS_TRUE) return tag == right->head.tag;
@@ -69,10 +102,13 @@ fl_bool fl_data_equal(fl_context *cx, fl_data left, fl_data right) {
     if (tag == FL_IS_STRING) return 1;
     if (left->items.length != right->items.length) return 0;
     fl_check_stack(cx);
-    for (size_t i = 0; i < left->items.length; i++) {
-        fl_data other = tag == FL_IS_LIST ? FL_ITEMS(fl_data, right->items)[i]
-                                          : fl_data_field(right, FL_ITEMS(fl_text, left->names)[i], i);
-        if (!other || !fl_data_equal(cx, FL_ITEMS(fl_data, left->items)[i], other)) return 0;
+    const fl_text *names = FL_ITEMS(fl_text, left->names);
+    for (uint32_t i = 0; i < left->items.length; i++) {
+        if (tag != FL_IS_LIST && !fl_text_equal(names[i], FL_ITEMS(fl_text, right->names)[i])) {
+            return are_equal_by_name(cx, left, right, i);
+        }
+        fl_data other = FL_ITEMS(fl_data, right->items)[i];
+        if (!fl_data_equal(cx, FL_ITEMS(fl_data, left->items)[i], other)) return 0;
     }
     return 1;
 }
@@ -88,10 +124,13 @@ fl_text fl_data_text(fl_context *cx, fl_data data) {
     }
 }
 
+static fl_tag tag_of(const fl_type *type, const void *value) {
+    if (type->constructor_count == 1) return 0;
+    return type->layout == FL_CELL ? (*(fl_cell *const *)value)->tag : *(const fl_tag *)value;
+}
+
 const fl_constructor *fl_constructor_of(const fl_type *type, const void *value) {
-    if (type->constructor_count == 1) return type->constructors;
-    fl_tag tag = type->layout == FL_CELL ? (*(fl_cell *const *)value)->tag : *(const fl_tag *)value;
-    return &type->constructors[tag];
+    return &type->constructors[tag_of(type, value)];
 }
 
 /* The address that the offsets of a value's members count from. */
@@ -119,6 +158,8 @@ static fl_text enclosed_text(fl_context *cx, fl_text text) {
 
 static fl_data enclose_list(fl_context *cx, const fl_type *element, fl_list list) {
     fl_data data = fl_data_new(cx, FL_IS_LIST);
+    if (!list.length) return data;
+    if (!list.buffer) fl_fail(cx, "out-of-memory", 0, NULL); /* It came from fl_make_list. */
     const char *item = fl_list_items(list, element->items->size);
     data->items = fl_list_room(cx, &fl_data_items, list.length);
     for (size_t i = 0; i < list.length; i++, item += element->items->size) {
@@ -127,9 +168,13 @@ static fl_data enclose_list(fl_context *cx, const fl_type *element, fl_list list
     return data;
 }
 
+/* A host program may give a null cell or a wrong tag. They become data that the entry refuses. */
 static fl_data enclose_made(fl_context *cx, const fl_type *type, const void *value) {
-    const fl_constructor *made = fl_constructor_of(type, value);
     const char *fields = fl_fields_of(type, value);
+    if (!fields) return fl_data_new(cx, FL_IS_NULL);
+    fl_tag tag = type->kind == FL_OPTIONAL ? tag_of(type, value) != 0 : tag_of(type, value);
+    if (tag < 0 || (size_t)tag >= type->constructor_count) return fl_data_of_number(cx, tag);
+    const fl_constructor *made = &type->constructors[tag];
     if (type->kind == FL_OPTIONAL) {
         if (!made->member_count) return fl_data_new(cx, FL_IS_NULL);
         return fl_enclose(cx, made->members->type, fields + made->members->offset);
@@ -138,7 +183,8 @@ static fl_data enclose_made(fl_context *cx, const fl_type *type, const void *val
                                            : fl_data_of_text(cx, FL_IS_VARIANT, made->name);
     for (size_t i = 0; i < made->member_count; i++) {
         const fl_member *member = &made->members[i];
-        fl_data_add_field(cx, data, member->name, fl_enclose(cx, member->type, fields + member->offset));
+        fl_data_add_field(cx, data, member->name,
+                          fl_enclose(cx, member->type, fields + member->offset));
     }
     return data;
 }
@@ -147,7 +193,8 @@ fl_data fl_enclose(fl_context *cx, const fl_type *type, const void *value) {
     fl_check_stack(cx);
     switch (type->kind) {
     case FL_NUMBER: return fl_data_of_number(cx, *(const double *)value);
-    case FL_STRING: return fl_data_of_text(cx, FL_IS_STRING, enclosed_text(cx, *(const fl_text *)value));
+    case FL_STRING:
+        return fl_data_of_text(cx, FL_IS_STRING, enclosed_text(cx, *(const fl_text *)value));
     case FL_BOOLEAN: return fl_data_new(cx, *(const fl_bool *)value ? FL_IS_TRUE : FL_IS_FALSE);
     case FL_NULL: return fl_data_new(cx, FL_IS_NULL);
     case FL_DATA: return fl_data_dup(*(const fl_data *)value);

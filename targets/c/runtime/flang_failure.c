@@ -58,7 +58,9 @@ void fl_fail_substring(fl_context *cx, double first, double last, double length)
     fl_text size = fl_number_text(cx, length);
     if (!fl_is_whole(first)) fl_fail(cx, "substring-fraction", 2, (fl_text[]){start, size});
     if (!fl_is_whole(last)) fl_fail(cx, "substring-fraction", 2, (fl_text[]){end, size});
-    if (first < 1 || first > length + 1) fl_fail(cx, "substring-start", 2, (fl_text[]){start, size});
+    if (first < 1 || first > length + 1) {
+        fl_fail(cx, "substring-start", 2, (fl_text[]){start, size});
+    }
     fl_fail(cx, "substring-end", 3, (fl_text[]){end, size, start});
 }
 

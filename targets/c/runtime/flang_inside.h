@@ -104,6 +104,8 @@ fl_data fl_data_of_text(fl_context *cx, fl_tag tag, fl_text text);
 void fl_data_add(fl_context *cx, fl_data data, fl_data item);
 void fl_data_add_field(fl_context *cx, fl_data data, fl_text name, fl_data value);
 fl_data fl_data_field(fl_data data, fl_text name, size_t likely);
+fl_list fl_name_table(fl_context *cx, size_t count);
+fl_tag *fl_name_slot(fl_list table, fl_list names, fl_text name);
 const fl_constructor *fl_constructor_of(const fl_type *type, const void *value);
 const char *fl_fields_of(const fl_type *type, const void *value);
 char *fl_construct(fl_context *cx, const fl_type *type, const fl_constructor *made, void *value);
@@ -113,7 +115,7 @@ fl_list fl_slot(fl_context *cx, const fl_type *type);
 fl_list fl_invoke(fl_context *cx, const fl_function *function, size_t count, fl_list *arguments);
 fl_list fl_enter(fl_context *cx, const fl_function *function, fl_data arguments);
 
-/* flang_context.c */
+/* flang_runtime.c */
 fl_bool fl_protect(fl_context *cx, void (*work)(fl_context *cx, void *data), void *data);
 
 /* flang_process.c */

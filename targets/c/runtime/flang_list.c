@@ -28,7 +28,7 @@ fl_buffer *fl_buffer_new(fl_context *cx, const fl_items *items, size_t capacity)
     size_t size = buffer_size(items, capacity);
     if (!FL_IS_SMALL(size)) capacity = (fl_block_size(size) - sizeof(fl_buffer)) / items->size;
     fl_buffer *buffer = fl_allocate(cx, size);
-    *buffer = (fl_buffer){1, (uint32_t)capacity, 0, 0, items};
+    *buffer = (fl_buffer){.count = 1, .capacity = (uint32_t)capacity, .items = items};
     return buffer;
 }
 
@@ -93,7 +93,8 @@ fl_list fl_list_widen(fl_context *cx, const fl_items *items, fl_list list, size_
     fl_buffer *buffer = fl_buffer_new(cx, items, front + list.length + back);
     buffer->first = (uint32_t)front;
     buffer->last = buffer->first + list.length;
-    memcpy(item_address(buffer, front), fl_list_items(list, items->size), list.length * items->size);
+    memcpy(item_address(buffer, front), fl_list_items(list, items->size),
+           list.length * items->size);
     if (old->count == 1) {
         free_storage(cx, old);
     } else {
@@ -105,10 +106,11 @@ fl_list fl_list_widen(fl_context *cx, const fl_items *items, fl_list list, size_
 
 fl_list fl_make_list(const void *items, size_t count, size_t item_size) {
     fl_bool fits = count < UINT32_MAX && count <= SIZE_MAX / 2 / item_size;
-    fl_list list = {fits ? malloc(sizeof(fl_buffer) + count * item_size) : NULL, 0, (uint32_t)count};
-    if (list.buffer) *list.buffer = (fl_buffer)FL_STATIC_BUFFER(list.length);
-    if (list.buffer && count) memcpy(fl_list_items(list, item_size), items, count * item_size);
-    return list;
+    fl_buffer *buffer = fits ? malloc(sizeof *buffer + count * item_size) : NULL;
+    if (!buffer) return (fl_list){NULL, 0, UINT32_MAX};
+    *buffer = (fl_buffer)FL_STATIC_BUFFER((uint32_t)count);
+    if (count) memcpy(buffer + 1, items, count * item_size);
+    return (fl_list){buffer, 0, (uint32_t)count};
 }
 
 void fl_free_list(fl_list list) { free(list.buffer); }

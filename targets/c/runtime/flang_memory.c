@@ -1,4 +1,4 @@
-/* The heap of a context: free lists for small blocks, spares for larger ones, and bounded freeing. */
+/* A context's heap: free lists for small blocks, spares for larger ones, and bounded freeing. */
 #include "flang_inside.h"
 
 #include <stdio.h>
@@ -97,7 +97,9 @@ void fl_clear_heap(fl_context *cx) {
     state->blocks = (fl_block){&state->blocks, &state->blocks};
     for (size_t i = 0; i <= FL_SMALL_BYTES / 8; i++) cx->free_lists[i] = NULL;
     for (size_t i = 0; i < FL_SPARE_SIZES; i++) state->spares[i] = NULL;
-    for (size_t i = 0; i < FL_CURSORS; i++) state->cursors[i] = (fl_cursor){{NULL, NULL, 0, 0}, 0, 0};
+    for (size_t i = 0; i < FL_CURSORS; i++) {
+        state->cursors[i] = (fl_cursor){{NULL, NULL, 0, 0}, 0, 0};
+    }
     state->fresh_size = state->live_blocks = state->pending_count = state->free_depth = 0;
     state->outcome = FL_EMPTY_LIST;
 }

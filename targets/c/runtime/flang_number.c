@@ -17,7 +17,8 @@ double fl_modulo_slowly(double left, double right) { return fmod(left, right); }
 
 static double decimal_value(const decimal *number) {
     char text[48];
-    snprintf(text, sizeof text, "%.*se%d", number->count, number->digits, number->point - number->count);
+    snprintf(text, sizeof text, "%.*se%d", number->count, number->digits,
+             number->point - number->count);
     return strtod(text, NULL);
 }
 
@@ -74,7 +75,8 @@ fl_text fl_number_text(fl_context *cx, double number) {
     } else if (-6 < d.point && d.point <= 0) {
         sprintf(text, "%s0.%.*s%s", sign, -d.point, zeros, d.digits);
     } else {
-        sprintf(text, "%s%c%s%se%+d", sign, *d.digits, d.count > 1 ? "." : "", d.digits + 1, d.point - 1);
+        sprintf(text, "%s%c%s%se%+d", sign, *d.digits, d.count > 1 ? "." : "", d.digits + 1,
+                d.point - 1);
     }
     return fl_text_copy(cx, text, strlen(text));
 }
@@ -92,13 +94,18 @@ static const char *after_sign(const char *next, const char *end) {
 fl_bool fl_read_number(fl_context *cx, fl_text text, double *number) {
     const char *end = text.bytes + text.size, *whole = after_sign(text.bytes, end);
     const char *point = after_digits(whole, end);
-    const char *fraction = point + (point < end && *point == '.'), *last = after_digits(fraction, end);
+    const char *fraction = point + (point < end && *point == '.'),
+               *last = after_digits(fraction, end);
     if (last == whole || (fraction != point && last == fraction)) return 0;
     long long exponent = 0;
     if (last != end) {
         const char *digit = after_sign(last + 1, end);
-        if ((*last != 'e' && *last != 'E') || digit == end || after_digits(digit, end) != end) return 0;
-        for (; digit < end && exponent < MAX_EXPONENT; digit++) exponent = exponent * 10 + (*digit - '0');
+        if ((*last != 'e' && *last != 'E') || digit == end || after_digits(digit, end) != end) {
+            return 0;
+        }
+        for (; digit < end && exponent < MAX_EXPONENT; digit++) {
+            exponent = exponent * 10 + (*digit - '0');
+        }
         if (last[1] == '-') exponent = -exponent;
     }
     if (point == end && point - whole <= 15) {

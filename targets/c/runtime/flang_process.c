@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 /* Only address space: a page costs nothing until the recursion reaches it. */
@@ -36,9 +37,18 @@ static fl_bool run_on_stack(job *work, size_t size) {
     return has_run;
 }
 
+/* Where address space is limited, most of it is left for the heap. */
+static size_t wanted_stack(void) {
+    struct rlimit space;
+    size_t size = LARGEST_STACK;
+    if (getrlimit(RLIMIT_AS, &space) || space.rlim_cur == RLIM_INFINITY) return size;
+    while (size > SMALLEST_STACK && size > space.rlim_cur / 4) size /= 2;
+    return size;
+}
+
 int fl_main(const fl_program *program, int (*run)(fl_context *cx, char **words), char **words) {
     job work = {fl_open(program), run, words, 1};
-    size_t size = LARGEST_STACK;
+    size_t size = wanted_stack();
     if (!work.cx) return 1;
     signal(SIGPIPE, SIG_DFL);
     while (size >= SMALLEST_STACK && !run_on_stack(&work, size)) size /= 2;

@@ -35,6 +35,9 @@ typedef struct fl_buffer {
     uint32_t first; /* The filled items are first to last - 1. */
     uint32_t last;
     const fl_items *items;
+#if UINTPTR_MAX == UINT32_MAX
+    uint32_t padding; /* So that items of any type start at the same place. */
+#endif
 } fl_buffer;
 
 typedef struct fl_list {
@@ -150,7 +153,7 @@ const char *fl_failure_message(const fl_context *cx);
 /* An argument that reads the host's own UTF-8. */
 fl_text fl_string(const char *terminated);
 
-/* A list argument holds a copy of the items' bytes. Its buffer is NULL if there is no memory. */
+/* A list argument holds a copy of the items' bytes. With no memory for it, the call fails. */
 fl_list fl_make_list(const void *items, size_t count, size_t item_size);
 void fl_free_list(fl_list list);
 

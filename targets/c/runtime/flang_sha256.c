@@ -3,7 +3,7 @@
 
 #define BLOCK 64
 
-/* The fractions of the square roots of the first 8 primes, and of the cube roots of the first 64. */
+/* The fractions of the square roots of the first 8 primes, and the cube roots of the first 64. */
 static const uint32_t start[8] = {
     0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19};
 static const uint32_t added[64] = {
@@ -21,7 +21,8 @@ static uint32_t rotate(uint32_t word, int count) { return word >> count | word <
 static void absorb(uint32_t state[8], const unsigned char *block) {
     uint32_t w[64], v[8];
     for (int i = 0; i < 16; i++, block += 4) {
-        w[i] = (uint32_t)block[0] << 24 | (uint32_t)block[1] << 16 | (uint32_t)block[2] << 8 | block[3];
+        w[i] = (uint32_t)block[0] << 24 | (uint32_t)block[1] << 16 | (uint32_t)block[2] << 8 |
+               block[3];
     }
     for (int i = 16; i < 64; i++) {
         uint32_t early = w[i - 15], late = w[i - 2];
@@ -31,8 +32,10 @@ static void absorb(uint32_t state[8], const unsigned char *block) {
     memcpy(v, state, sizeof v);
     for (int i = 0; i < 64; i++) {
         uint32_t a = v[0], e = v[4];
-        uint32_t choice = (e & v[5]) ^ (~e & v[6]), majority = (a & v[1]) ^ (a & v[2]) ^ (v[1] & v[2]);
-        uint32_t sum = v[7] + (rotate(e, 6) ^ rotate(e, 11) ^ rotate(e, 25)) + choice + added[i] + w[i];
+        uint32_t choice = (e & v[5]) ^ (~e & v[6]);
+        uint32_t majority = (a & v[1]) ^ (a & v[2]) ^ (v[1] & v[2]);
+        uint32_t sum =
+            v[7] + (rotate(e, 6) ^ rotate(e, 11) ^ rotate(e, 25)) + choice + added[i] + w[i];
         for (int k = 7; k; k--) v[k] = v[k - 1];
         v[4] += sum;
         v[0] = sum + (rotate(a, 2) ^ rotate(a, 13) ^ rotate(a, 22)) + majority;
@@ -43,14 +46,21 @@ static void absorb(uint32_t state[8], const unsigned char *block) {
 fl_text fl_text_hash256(fl_context *cx, fl_text text) {
     uint32_t state[8];
     unsigned char tail[2 * BLOCK] = {0};
-    size_t rest = text.size % BLOCK, whole = text.size - rest, padded = rest < 56 ? BLOCK : 2 * BLOCK;
+    size_t rest = text.size % BLOCK, whole = text.size - rest;
+    size_t padded = rest < 56 ? BLOCK : 2 * BLOCK;
     memcpy(state, start, sizeof state);
-    for (size_t done = 0; done < whole; done += BLOCK) absorb(state, (const unsigned char *)text.bytes + done);
+    for (size_t done = 0; done < whole; done += BLOCK) {
+        absorb(state, (const unsigned char *)text.bytes + done);
+    }
     memcpy(tail, text.bytes + whole, rest);
     tail[rest] = 0x80;
-    for (size_t i = 0; i < 8; i++) tail[padded - 1 - i] = (unsigned char)((uint64_t)text.size * 8 >> 8 * i);
+    for (size_t i = 0; i < 8; i++) {
+        tail[padded - 1 - i] = (unsigned char)((uint64_t)text.size * 8 >> 8 * i);
+    }
     for (size_t done = 0; done < padded; done += BLOCK) absorb(state, tail + done);
     char digits[64];
-    for (int i = 0; i < 64; i++) digits[i] = "0123456789abcdef"[state[i / 8] >> (28 - i % 8 * 4) & 15];
+    for (int i = 0; i < 64; i++) {
+        digits[i] = "0123456789abcdef"[state[i / 8] >> (28 - i % 8 * 4) & 15];
+    }
     return fl_text_copy(cx, digits, sizeof digits);
 }

@@ -2,6 +2,7 @@
 #include "flang_inside.h"
 
 #define NEAR 32 /* Characters. So short a walk is not worth remembering. */
+#define FAR 256
 
 const fl_items fl_byte_items = {1, NULL, NULL, 0};
 
@@ -21,18 +22,23 @@ static void walk(fl_cursor *cursor, size_t index) {
     }
 }
 
+/* Walk from the nearest known place. A cursor that is far off is left where it is, since it may
+ * belong to another scan of the same string. */
 size_t fl_text_seek(fl_context *cx, const fl_text *text, size_t index) {
     fl_state *state = fl_state_of(cx);
     fl_bool is_late = index > text->length / 2;
     fl_cursor end = {*text, is_late ? text->length : 0, is_late ? text->size : 0}, *cursor = &end;
-    if (distance(end.index, index) > NEAR) {
-        cursor = state->cursors;
-        while (cursor < state->cursors + FL_CURSORS && cursor->text.bytes != text->bytes) cursor++;
-        if (cursor == state->cursors + FL_CURSORS) {
-            cursor = &state->cursors[state->next_cursor++ % FL_CURSORS];
-            *cursor = end;
-        }
-        if (distance(cursor->index, index) > distance(end.index, index)) *cursor = end;
+    size_t gap = distance(end.index, index);
+    for (size_t i = 0; i < FL_CURSORS && gap > NEAR; i++) {
+        fl_cursor *each = &state->cursors[i];
+        if (each->text.bytes != text->bytes || distance(each->index, index) >= gap) continue;
+        cursor = each;
+        gap = distance(each->index, index);
+    }
+    if (gap > (cursor == &end ? NEAR : FAR)) {
+        fl_cursor start = *cursor;
+        cursor = &state->cursors[state->next_cursor++ % FL_CURSORS];
+        *cursor = start;
     }
     walk(cursor, index);
     return cursor->offset;
@@ -41,7 +47,8 @@ size_t fl_text_seek(fl_context *cx, const fl_text *text, size_t index) {
 /* Called before the bytes of a buffer change. */
 void fl_forget_cursors(fl_context *cx, const fl_buffer *owner) {
     if (owner && owner->capacity <= NEAR) return;
-    for (fl_cursor *cursor = fl_state_of(cx)->cursors, *end = cursor + FL_CURSORS; cursor < end; cursor++) {
+    for (fl_cursor *cursor = fl_state_of(cx)->cursors, *end = cursor + FL_CURSORS; cursor < end;
+         cursor++) {
         if (cursor->text.owner == owner) cursor->text = (fl_text){NULL, NULL, 0, 0};
     }
 }
@@ -112,9 +119,12 @@ static fl_text join(fl_context *cx, size_t count, const fl_text *parts, fl_text 
         size += parts[i].size;
         length += parts[i].length;
     }
-    fl_text joined = new_text(cx, 0, size < UINT32_MAX ? (size_t)size : UINT32_MAX, 0, (size_t)length);
+    fl_text joined =
+        new_text(cx, 0, size < UINT32_MAX ? (size_t)size : UINT32_MAX, 0, (size_t)length);
     char *place = put((char *)joined.bytes, parts[0]);
-    for (size_t i = 1; i < count; i++) place = put(separator.size ? put(place, separator) : place, parts[i]);
+    for (size_t i = 1; i < count; i++) {
+        place = put(separator.size ? put(place, separator) : place, parts[i]);
+    }
     return joined;
 }
 
@@ -156,7 +166,9 @@ fl_list fl_text_split(fl_context *cx, fl_text text, fl_text separator) {
 fl_list fl_text_decompose(fl_context *cx, fl_text text) {
     fl_list letters = fl_list_room(cx, &fl_text_items, text.length);
     if (text.owner) text.owner->count += text.length;
-    for (; text.size; text = fl_text_rest(text)) letters = FL_PUSH(fl_text, letters, fl_text_front(text));
+    for (; text.size; text = fl_text_rest(text)) {
+        letters = FL_PUSH(fl_text, letters, fl_text_front(text));
+    }
     return letters;
 }
 
@@ -165,7 +177,10 @@ fl_text fl_text_from_code(fl_context *cx, double number) {
         fl_text shown = fl_number_text(cx, number);
         fl_fail(cx, fl_is_whole(number) ? "code-range" : "code-fraction", 1, &shown);
     }
-    uint32_t code = (uint32_t)number, size = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+    uint32_t code = (uint32_t)number, size = code < 0x80      ? 1
+                                             : code < 0x800   ? 2
+                                             : code < 0x10000 ? 3
+                                                              : 4;
     fl_text letter = new_text(cx, 0, size, 0, 1);
     unsigned char *bytes = (unsigned char *)letter.bytes;
     for (uint32_t i = size - 1; i; i--, code >>= 6) bytes[i] = 0x80 | (code & 0x3F);
@@ -211,19 +226,24 @@ fl_text fl_text_copy(fl_context *cx, const char *bytes, size_t size) {
 
 /* `text`, followed by `content` as a JSON string. */
 fl_text fl_add_quoted(fl_context *cx, fl_text text, fl_text content) {
-    static const char special[] = "\"\\\b\f\n\r\t", letters[] = "\"\\bfnrt", hex[] = "0123456789abcdef";
+    static const char special[] = "\"\\\b\f\n\r\t", letters[] = "\"\\bfnrt",
+                      hex[] = "0123456789abcdef";
     const char *done = content.bytes, *end = done + content.size;
     text = fl_text_concat(cx, text, FL_TEXT("\""));
     for (const char *next = done; next < end; next++) {
         unsigned char byte = (unsigned char)*next;
         if (byte >= ' ' && byte != '"' && byte != '\\') continue;
         const char *known = byte ? strchr(special, byte) : NULL;
-        char escape[] = {'\\', known ? letters[known - special] : 'u', '0', '0', hex[byte >> 4], hex[byte & 15]};
+        char escape[] = {
+            '\\', known ? letters[known - special] : 'u', '0', '0', hex[byte >> 4], hex[byte & 15]};
         text = fl_text_concat(cx, text, fl_text_view(done, (size_t)(next - done)));
         text = fl_text_concat(cx, text, fl_text_view(escape, known ? 2 : 6));
         done = next + 1;
     }
-    return fl_text_concat(cx, fl_text_concat(cx, text, fl_text_view(done, (size_t)(end - done))), FL_TEXT("\""));
+    return fl_text_concat(cx, fl_text_concat(cx, text, fl_text_view(done, (size_t)(end - done))),
+                          FL_TEXT("\""));
 }
 
-fl_text fl_quote(fl_context *cx, fl_text content) { return fl_add_quoted(cx, FL_TEXT(""), content); }
+fl_text fl_quote(fl_context *cx, fl_text content) {
+    return fl_add_quoted(cx, FL_TEXT(""), content);
+}

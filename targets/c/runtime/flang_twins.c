@@ -23,7 +23,8 @@ fl_list fl_list_concatenate(fl_context *cx, const fl_items *items, fl_list left,
         return right;
     }
     left = fl_list_widen(cx, items, left, 0, right.length);
-    transfer(cx, items, (char *)fl_list_items(left, items->size) + left.length * items->size, right);
+    transfer(cx, items, (char *)fl_list_items(left, items->size) + left.length * items->size,
+             right);
     left.buffer->last += right.length;
     left.length += right.length;
     return left;

@@ -59,7 +59,8 @@ static void call_for_host(fl_context *cx, void *data) {
     fl_data arguments = fl_data_new(cx, FL_IS_LIST);
     state->is_copying_in = 1;
     for (size_t i = 0; i < call->function->parameter_count; i++) {
-        fl_data_add(cx, arguments, fl_enclose(cx, call->function->parameters[i].type, call->arguments[i]));
+        fl_data_add(cx, arguments,
+                    fl_enclose(cx, call->function->parameters[i].type, call->arguments[i]));
     }
     state->is_copying_in = 0;
     fl_list_drop(cx, state->outcome);
