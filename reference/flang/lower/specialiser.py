@@ -88,6 +88,8 @@ def closure_case(
         places = parameter_places(specialiser.shapes, function, arguments)
         cases = specialiser.shapes.known[shape].cases
         case = specialiser.cases[key] = len(cases)
-        cases.append(Case(function.name, function.name, [places[each] for each in captured]))
+        # The alias tells apart private functions of one name.
+        alias = f"{function.name} {specialiser.program.origins[function.module].name}"
+        cases.append(Case(function.name, alias, [places[each] for each in captured]))
         specialiser.closures.append(Closure(shape, case, callee, captured))
     return case
