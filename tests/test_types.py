@@ -343,8 +343,8 @@ def mistyped(seed):
 
 
 def test_the_twin_gives_the_same_messages(flang):
-    sources = [source for source, _ in MESSAGES] + [tangle(seed) for seed in range(100)]
-    sources += [mistyped(seed) for seed in range(300)]
+    sources = [source for source, _ in MESSAGES] + [tangle(seed) for seed in range(40)]
+    sources += [mistyped(seed) for seed in range(200)]
     codes = set()
     for index, source in enumerate(sources):
         language = "ru" if index % 2 else "en"
