@@ -142,6 +142,8 @@ def test_the_size_limit_counts_bytes(check):
     assert check(files).status == 0
     assert check(files | {"data/three": "!"}).places == [(None, 3, "FLANG_LIMIT")]
     assert check({"big.flang": f"//{half}{half}"}).places == [(None, 1, "FLANG_LIMIT")]
+    late_bad_byte = f"//\n{half}{half}".encode() + b"\xff"
+    assert check({"big.flang": late_bad_byte}).places == [(None, 1, "FLANG_LIMIT")]
 
 
 def test_a_long_chain_of_imports_loads(check):
