@@ -1,5 +1,7 @@
 """The tree as the JSON that `flang ast` prints (syntax 11)."""
 
+from collections.abc import Mapping
+
 from flang.library.json import Json
 from flang.problem import Span
 from flang.syntax.tree import (
@@ -54,7 +56,7 @@ Members = dict[str, Json]
 BINARY_OPERATORS = list(Operator)[: list(Operator).index(Operator.LENGTH)]
 
 
-def present(members: Members) -> Members:
+def present(members: Mapping[str, Json]) -> Members:
     """Those of the optional members that have something to say."""
     return {name: value for name, value in members.items() if value not in (None, False, [], {})}
 
@@ -159,7 +161,7 @@ def declaration_json(declaration: TypeDeclaration) -> Json:
 def function_json(function: FunctionDeclaration) -> Json:
     options: Members = {
         "typeParams": function.type_parameters,
-        "decreases": function.measure and syntax_json(function.measure),
+        "decreases": syntax_json(function.measure) if function.measure else None,
         "postconditions": [contract_json(each) for each in function.postconditions],
         "preconditions": [contract_json(each) for each in function.preconditions],
     }
@@ -174,7 +176,7 @@ def function_json(function: FunctionDeclaration) -> Json:
             }
             for each in function.parameters
         ],
-        "returns": function.outcome and type_json(function.outcome),
+        "returns": type_json(function.outcome) if function.outcome else None,
         "body": syntax_json(function.body),
         "examples": [example_json(each) for each in function.examples],
         **present(options),
@@ -230,7 +232,7 @@ def pattern_json(pattern: PatternSyntax) -> Json:
         case LiteralPatternSyntax(value):
             return {"kind": "literal", "value": value}
         case AnyPatternSyntax(binder):
-            return {"kind": "any", **present({"bind": binder and binder.name})}
+            return {"kind": "any", **present({"bind": binder.name if binder else None})}
 
 
 def case_json(case: CaseSyntax) -> Json:
@@ -274,7 +276,7 @@ def form_members(syntax: Syntax) -> Members:
         case VariantSyntax(_, name, inits):
             return {"kind": "construct", "variant": name, "fields": inits_json(inits)}
         case RecordSyntax(_, name, base, inits):
-            options = present({"base": base and syntax_json(base)})
+            options = present({"base": syntax_json(base) if base else None})
             return {"kind": "record", "type": name, **options, "fields": inits_json(inits)}
         case ListSyntax(_, items):
             return {"kind": "list", "items": syntaxes_json(items)}

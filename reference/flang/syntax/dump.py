@@ -10,6 +10,8 @@ from flang.syntax.parser import file_tokens
 from flang.syntax.tokens import Token, whole_tokens
 from flang.syntax.tree import FileSyntax
 
+DEEPEST_INDENT = 100  # Past it lines are indented no further, so that the text stays linear.
+
 
 def dump_tokens(lexicon: Lexicon, module: int, text: str) -> str:
     return "".join(map(token_line, whole_tokens(file_tokens(lexicon, module, text))))
@@ -44,4 +46,4 @@ def add_outline(lines: list[str], indent: str, label: str, value: Json) -> None:
     lines.append(f"{indent}{label}{shown}\n")
     for name, each in members:
         if name != "span" and outline_members(each):
-            add_outline(lines, indent + " ", name, each)
+            add_outline(lines, (indent + " ")[:DEEPEST_INDENT], name, each)

@@ -176,7 +176,8 @@ def parse_sum(parser: Parser) -> Syntax:
     return left
 
 
-# Product = Operand { ( "times" | "divided by" | "modulo" | "percent" [ "of" ] [ "field" ] ) Operand }
+# Product = Operand { ( "times" | "divided by" | "modulo" ) Operand
+#                   | "percent" [ "of" ] [ "field" ] Operand }
 def parse_product(parser: Parser) -> Syntax:
     left = parse_operand(parser)
     while next_kind(parser) in PRODUCTS and not has_ended(parser):
@@ -264,7 +265,9 @@ def parse_reference(parser: Parser) -> Syntax:
 def parse_parenthesised(parser: Parser) -> Syntax:
     was_in_list, parser.is_in_list = parser.is_in_list, False
     advance(parser)
+    parser.depth -= 1  # Parentheses leave no node.
     inner = parse_expression(parser)
+    parser.depth += 1
     expect(parser, ")")
     parser.is_in_list = was_in_list
     return inner
@@ -300,6 +303,8 @@ def parse_list_of(parser: Parser, span: Span) -> Syntax:
 def parse_form(parser: Parser, token: Token) -> Syntax:
     """The form that a keyword begins. The keyword has been read."""
     span = token.span
+    if token.kind == "compileTime":
+        refuse(parser, span, say("parse-unsupported", token.text))
     match token.kind:
         case "let":
             return parse_let(parser, span)
@@ -325,8 +330,6 @@ def parse_form(parser: Parser, token: Token) -> Syntax:
             embed = EmbedSyntax(span, parse_string(parser), token.kind == "embeddedFolder")
             parser.embeds.append(embed)
             return embed
-        case "compileTime":
-            refuse(parser, span, say("parse-unsupported", token.text))
         case "emptyList":
             return ListSyntax(span, [])
         case "empty" if not starts_operand(parser, peek(parser)):
@@ -567,19 +570,18 @@ def parse_template(parser: Parser) -> Syntax:
     parser.position += 3
     parts: list[Syntax] = []
     text, *chunks = token.text.split("${")
-    hole = None
+    hole: list[str] = []  # The pieces of a hole that is not closed yet.
     if text:
         parts.append(LiteralSyntax(span, text))
     for chunk in chunks:
         inside, brace, text = chunk.partition("}")
-        hole = inside if hole is None else f"{hole}${{{inside}"
+        hole.append(inside)
         if brace:
-            parts.append(
-                OperatorSyntax(span, Operator.TO_TEXT, [parse_hole(parser, token.span, hole)])
-            )
+            value = parse_hole(parser, token.span, "${".join(hole))
+            parts.append(OperatorSyntax(span, Operator.TO_TEXT, [value]))
             parts += [LiteralSyntax(span, text)] if text else []
-            hole = None
-    if hole is not None:
+            hole = []
+    if hole:
         refuse(parser, token.span, say("parse-open-hole"))
     return expand_template(span, parts)
 

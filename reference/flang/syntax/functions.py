@@ -28,9 +28,9 @@ from flang.syntax.expressions import parse_body
 from flang.syntax.locals import (
     RESULT,
     bind_local,
+    forget_locals,
     leave_scope,
     new_binder,
-    no_locals,
     scope_size,
     show_local,
 )
@@ -55,7 +55,7 @@ NO_BODY = LiteralSyntax(NO_SPAN, None)
 
 # Function = [ "total" ] "function" Name [ TParams ] [ Accepts ] [ Returns ] OPEN { Clause } CLOSE
 def parse_function(parser: Parser, skipped: list[SkippedDeclaration]) -> FunctionDeclaration:
-    parser.locals = no_locals()
+    forget_locals(parser)
     span, is_total = peek(parser).span, accept(parser, "total")
     expect(parser, "function")
     name, parameters = parse_name(parser), parse_type_parameters(parser)

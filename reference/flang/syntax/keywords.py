@@ -11,10 +11,10 @@ SURFACES = list(Surface)  # In the order of the table's columns.
 
 @dataclass(slots=True)
 class Spelt:
-    """Some lower-case words: the keyword that they spell, if any, and whether one goes on."""
+    """Some lower-case words: the keyword that they spell, if any, and the words that go on."""
 
     keyword: str
-    is_prefix: bool
+    followers: list[str]
     surfaces: list[Surface]
 
 
@@ -40,8 +40,9 @@ def load_lexicon() -> Lexicon:
 def add_spelling(spellings: dict[str, Spelt], text: str, keyword: str, surface: Surface) -> None:
     words = text.split(" ")
     for count in range(1, len(words)):
-        spellings.setdefault(" ".join(words[:count]), Spelt("", True, [])).is_prefix = True
-    spelt = spellings.setdefault(text, Spelt("", False, []))
+        prefix = spellings.setdefault(" ".join(words[:count]), Spelt("", [], []))
+        prefix.followers.append(words[count])
+    spelt = spellings.setdefault(text, Spelt("", [], []))
     spelt.keyword = keyword
     spelt.surfaces.append(surface)
 

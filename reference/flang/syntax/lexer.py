@@ -27,7 +27,8 @@ FULL_WIDTH = 0xFEE0
 NEXT = re.compile(
     r"""[ \t]*(?:
       (?P<word>[A-Za-z_$\u0400-\u045f](?:[A-Za-z0-9_$\u0400-\u045f]+|-(?!>))*+)
-    | (?P<newline>\n) | (?P<quoted>«(?:[^»\\]+|\\.)*+»|"(?!"")(?:[^"\\]+|\\.)*+"|'(?:[^'\\]+|\\.)*+')
+    | (?P<newline>\n)
+    | (?P<quoted>«(?:[^»\\]+|\\.)*+»|"(?!"")(?:[^"\\]+|\\.)*+"|'(?:[^'\\]+|\\.)*+')
     | (?P<remark>//[^\n]*) | (?P<comment>/\*.*?\*/) | (?P<arrow>→|->|=>)
     | (?P<number>-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?)
     | (?P<block>\"\"\"(?:[^"\\]+|\\.|"(?!""))*+\"\"\") | (?P<other>.) | (?P<end>))""",
@@ -35,7 +36,7 @@ NEXT = re.compile(
 )
 SIMPLE = re.compile(
     r" *+(?:([A-Za-z_\u0400-\u045f][A-Za-z0-9_\u0400-\u045f]*+)(?=[ \n,.:)\]])"
-    r"|(«[ A-Za-z0-9\u0400-\u045f]*+»)|([,.:]))"
+    r"|(«[ A-Za-z0-9_\u0400-\u045f]*+»)|([,.:]))"
 )
 
 
@@ -151,9 +152,13 @@ def stray_message(text: str) -> Message:
         return say("lex-open-name")
     if text == "/*":
         return say("lex-open-comment")
+    return say("lex-stray", show_character(letter))
+
+
+def show_character(letter: str) -> str:
     code = f"U+{ord(letter):04X}"
     is_visible = " " < letter < "\x7f" or (letter > "\xa0" and not is_blank(letter))
-    return say("lex-stray", f"`{letter}` ({code})" if is_visible else code)
+    return f"`{letter}` ({code})" if is_visible else code
 
 
 def is_blank(letter: str) -> bool:
@@ -184,7 +189,8 @@ def scan_block(flow: Flow, text: str, start: int, end: int, span: Span) -> None:
     while text[after : after + 1] in (" ", "\t"):
         after += 1
     if text[after : after + 1] not in ("\n", ""):
-        flow.fault = span_after(span, text[start:after]), say("lex-block-text")
+        message = say("lex-block-text", show_character(text[after]))
+        flow.fault = span_after(span, text[start:after]), message
     elif end == start + 1:
         flow.fault = span, say("lex-open-block")
     else:

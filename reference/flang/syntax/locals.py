@@ -67,6 +67,12 @@ def leave_scope(parser: Parser, size: int) -> None:
             scope.stems[stem_of(earlier.name)].pop()
 
 
+def forget_locals(parser: Parser) -> None:
+    """Start a function. The tables stay, so that they need not grow again."""
+    leave_scope(parser, 0)
+    parser.locals.count = 0
+
+
 def resolve_name(parser: Parser, name: str, span: Span, is_called: bool) -> Syntax:
     """A name that is called may be a function's, however many locals share its stem."""
     slot = slot_of(parser, name)

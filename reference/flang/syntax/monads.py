@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from flang.limits import MAX_FUNCTION_NODES
 from flang.messages import say
 from flang.problem import Span
 from flang.syntax.cursor import Parser, refuse
@@ -48,6 +49,8 @@ def expand_monad(
     monad = monads[0]
     variants = monad_variants(parser.outline, monad)
     check_monad(parser, span, monad, variants)
+    if len(lines) * sum(1 + len(each.fields) for each in variants) > MAX_FUNCTION_NODES:
+        refuse(parser, span, say("limit-monad-nodes", name, str(MAX_FUNCTION_NODES)))
     rest: Syntax = CallSyntax(span, monad.unit, [last])
     for line in reversed(lines):
         cases = [rebuilding_case(parser, monad, variant, line, rest) for variant in variants]

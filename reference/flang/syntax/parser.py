@@ -49,7 +49,7 @@ FIRST_LOOK = 512  # Characters. A module line is nearly always within them.
 
 def parse_file(lexicon: Lexicon, module: int, text: str) -> FileSyntax:
     tokens = file_tokens(lexicon, module, text)
-    surface = main_surface(lexicon, tokens)
+    surface = main_surface(tokens)
     outline = None
     while True:
         parser = Parser(
@@ -70,7 +70,7 @@ def file_tokens(lexicon: Lexicon, module: int, text: str) -> list[Token]:
 
 def text_surface(lexicon: Lexicon, text: str) -> Surface:
     """The surface of a text that may not lex or parse."""
-    return main_surface(lexicon, lex(lexicon, text).tokens)
+    return main_surface(lex(lexicon, text).tokens)
 
 
 def module_line(lexicon: Lexicon, text: str, size: int = FIRST_LOOK) -> str | None:
@@ -79,12 +79,18 @@ def module_line(lexicon: Lexicon, text: str, size: int = FIRST_LOOK) -> str | No
     blocks, is_first = 0, True
     for position, token in enumerate(tokens):
         blocks += (token.kind == "indent") - (token.kind == "dedent")
-        # Until its line has ended, a name may have been cut short.
-        is_whole = size >= len(text) or position + 4 < len(tokens)
-        if token.kind == "module" and is_first and not blocks and is_whole:
+        if token.kind == "module" and is_first and not blocks:
+            # Until its line has ended, a name may have been cut short.
+            if size < len(text) and not has_line_break(tokens[position:]):
+                break
             return tokens[position + 1].text if is_name(tokens[position + 1]) else None
         is_first = token.kind in ("newline", "dedent")
     return module_line(lexicon, text, size * 8) if size < len(text) else None
+
+
+def has_line_break(tokens: list[Token]) -> bool:
+    """The newline that the end of the text adds does not count."""
+    return any(each.kind == "newline" and each.span != tokens[-1].span for each in tokens)
 
 
 # File = { Decl }
@@ -126,7 +132,8 @@ def parse_title(parser: Parser, file: FileSyntax, titles: list[str]) -> None:
     kind, name = advance(parser).kind, parse_name(parser)
     if not titles:
         file.name = name
-    titles.append(kind)
+    if kind not in titles:
+        titles.append(kind)
     end_line(parser)
     if accept(parser, "indent"):
         if kind == "category":

@@ -4,7 +4,7 @@ Every word keeps a token, which holds the longest keyword that starts there. The
 a phrase by its `size`, or takes it apart by stepping over one word.
 """
 
-from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from flang.problem import Span
@@ -24,10 +24,11 @@ class Token:
     text: str
     span: Span
     size: int
+    surfaces: Sequence[Surface] = ()  # Those that have this spelling, if it is a keyword.
 
 
 def is_keyword(token: Token) -> bool:
-    return token.kind not in PLAIN_KINDS and len(token.kind) > 1
+    return bool(token.surfaces)
 
 
 def fold_keywords(lexicon: Lexicon, tokens: list[Token]) -> list[Token]:
@@ -44,9 +45,11 @@ def longest_phrase(lexicon: Lexicon, tokens: list[Token], start: int, follows_ca
     while spelt := lexicon.spellings.get(lower_case(text)):
         if spelt.keyword and (follows_case or spelt.keyword != "headTail"):
             token.kind, token.text, token.size = spelt.keyword, text, size
-        if not spelt.is_prefix or tokens[start + size].kind != JOINED_WORD:
+            token.surfaces = spelt.surfaces
+        following = tokens[start + size]
+        if following.kind != JOINED_WORD or lower_case(following.text) not in spelt.followers:
             break
-        text, size = f"{text} {tokens[start + size].text}", size + 1
+        text, size = f"{text} {following.text}", size + 1
 
 
 def whole_tokens(tokens: list[Token]) -> list[Token]:
@@ -58,11 +61,8 @@ def whole_tokens(tokens: list[Token]) -> list[Token]:
     return whole
 
 
-def main_surface(lexicon: Lexicon, tokens: list[Token]) -> Surface:
+def main_surface(tokens: list[Token]) -> Surface:
     """The surface that spells the most keywords, or Russian on a tie."""
-    texts = Counter([token.text for token in whole_tokens(tokens) if token.kind in lexicon.rows])
-    counts = [0] * len(SURFACES)
-    for text, count in texts.items():
-        for surface in lexicon.spellings[lower_case(text)].surfaces:
-            counts[SURFACES.index(surface)] += count
+    spelt = [surface for token in whole_tokens(tokens) for surface in token.surfaces]
+    counts = [spelt.count(surface) for surface in SURFACES]
     return SURFACES[counts.index(max(counts))] if counts.count(max(counts)) == 1 else SURFACES[0]

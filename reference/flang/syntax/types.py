@@ -77,7 +77,9 @@ def parse_type_atom(parser: Parser) -> TypeSyntax:
         return StateTypeSyntax(parse_name(parser))
     if not accept(parser, "("):
         refuse_token(parser, say("wanted-type"))
+    parser.depth -= 1  # Parentheses leave no node.
     written = parse_type(parser)
+    parser.depth += 1
     expect(parser, ")")
     return written
 
