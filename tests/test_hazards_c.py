@@ -18,7 +18,7 @@ from flang.library.numbers import exact_number_text, number_text
 from support.c_tools import ZIG, Failed, emit, make, replies, request, under_limit, wrong_answers
 from support.command_line import run_reference
 from support.compiled import FLAVOURS, QUICK, Flavour, build_file
-from support.hazard_programs import EDGES, HAZARDS, NUMBER_TEXTS, REFUSED, WILD_POSITIONS
+from support.hazard_programs import EDGES, HAZARDS, NUMBER_TEXTS, REFUSED, WILD_POSITIONS, function
 
 OPTIMISED = Flavour("optimised", ("gcc", "-O2"))
 LIFTED = {"steps": 0, "depth": 0}
@@ -63,22 +63,27 @@ def peak_bytes(process):
     return int(re.search(r"VmHWM:\s*(\d+) kB", status)[1]) * 1024
 
 
-def cost(driver, function, count):
+def processor_seconds(process):
+    """Unlike the wall's clock, it ignores other work. This is Linux's `clock_getcpuclockid`."""
+    return time.clock_gettime(~process.pid << 3 | 2)
+
+
+def cost(driver, name, count):
     """The best time of three calls, and the memory that they took."""
     with serving(driver) as process:
         before, times = peak_bytes(process), []
         for _ in range(3):
-            start = time.perf_counter()
-            reply = ask(process, request(function, count))
-            times.append(time.perf_counter() - start)
+            start = processor_seconds(process)
+            reply = ask(process, request(name, count))
+            times.append(processor_seconds(process) - start)
             assert reply == {"ok": True, "value": {"n": str(count)}}
         return min(times), peak_bytes(process) - before
 
 
-def is_linear(driver, function, count):
+def is_linear(driver, name, count):
     """Ten times the work takes 10 times as long, or 100 if quadratic. The rest is for noise."""
-    short, _ = cost(driver, function, count // 10)
-    long, memory = cost(driver, function, count)
+    short, _ = cost(driver, name, count // 10)
+    long, memory = cost(driver, name, count)
     return long < 30 * short + 0.05 and memory < 200 * count
 
 
@@ -134,8 +139,8 @@ def test_deep_values_and_deep_calls_need_no_stack_from_the_shell(flavour):
 def test_updates_in_place_never_show_through_another_value(flavour):
     draw, program = random.Random(1), HAZARDS.with_name("sharing.flang")
     requests = [
-        request(function, draw.choices(range(11), [draw.random() for _ in range(11)], k=moves))
-        for function, moves in [("Texts", 120), ("Words", 120), ("Trees", 14)]
+        request(name, draw.choices(range(11), [draw.random() for _ in range(11)], k=moves))
+        for name, moves in [("Texts", 120), ("Words", 120), ("Trees", 14)]
         for _ in range(100)
     ]
     wanted = run_reference(["serve", str(program)], "\n".join(requests).encode()).out.splitlines()
@@ -164,9 +169,9 @@ def test_all_of_the_large_stack_can_be_used_up(driver):
     assert not wrong_answers(under_limit("-s 1024", driver), questions)
 
 
-@pytest.mark.parametrize("function", GROWING)
-def test_growing_and_shrinking_are_linear(driver, function):
-    assert is_linear(driver, function, 200_000)
+@pytest.mark.parametrize("name", GROWING)
+def test_growing_and_shrinking_are_linear(driver, name):
+    assert is_linear(driver, name, 200_000)
 
 
 @pytest.mark.slow
@@ -242,6 +247,22 @@ def test_eternity_uses_up_its_steps_and_a_flag_changes_how_many(tmp_path):
         assert replies([make(directory, ZIG, "-O0 -g0")], [request("Вечность")]) == [
             {"ok": False, "code": "FLANG_RECURSION_LIMIT", "message": message}
         ]
+
+
+def test_functions_of_one_name_in_two_modules_are_not_equal(tmp_path):
+    header = "module «Both»\n"
+    for side in "Left", "Right":
+        private = function("F", "x: number", "number", ["x"])
+        public = function(side, "", "number → number", ["function «F»"])
+        text = f"module «{side}»\n  exports «{side}»\n{private}{public}"
+        (tmp_path / f"{side}.flang").write_text(text, "utf-8")
+        header += f'  uses «{side}» from "{side}.flang"\n'
+    body = ["[«Left» equals «Right», «Left» equals «Left»]"]
+    (tmp_path / "both.flang").write_text(
+        header + function("Same", "", "list boolean", body), "utf-8"
+    )
+    questions = [(request("Same"), [False, True])]
+    assert not wrong_answers([build_file(tmp_path / "both.flang").driver], questions)
 
 
 def test_length_counts_characters():

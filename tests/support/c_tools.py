@@ -7,8 +7,9 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+from flang_bootstrap.c_compiler import ZIG_CC
 from support.command_line import run_reference
-from support.compiled import ZIG_CACHE, ZIG_CC, workspace
+from support.compiled import ZIG_CACHE, workspace
 from support.tools import require_tool
 
 ZIG = shlex.join(ZIG_CC)

@@ -115,8 +115,8 @@ static const fl_constructor *find_constructor(fl_context *cx, const fl_type *typ
     }
     for (size_t i = 0; i < type->constructor_count; i++) {
         const fl_constructor *made = &type->constructors[i];
-        fl_bool fits =
-            fl_text_equal(made->name, data->text) || fl_text_equal(made->alias, data->text);
+        fl_bool fits = fl_text_equal(made->name, data->text) ||
+                       (type->kind == FL_SUM && fl_text_equal(made->alias, data->text));
         if (type->kind == FL_FUNCTION) {
             fits = fits && made->is_admitted && made->member_count == data->names.length;
             for (size_t k = 0; fits && k < made->member_count; k++) {

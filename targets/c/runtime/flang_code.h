@@ -4,45 +4,8 @@
 #ifndef FLANG_CODE_H
 #define FLANG_CODE_H
 
-#include <string.h>
-
+#include "flang_compiler.h"
 #include "flang_runtime.h"
-
-#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
-#error "flang needs IEEE arithmetic: build without -ffast-math, -Ofast and -ffinite-math-only"
-#endif
-#if defined(__FLT_EVAL_METHOD__) && __FLT_EVAL_METHOD__ == 2
-#error "flang needs each operation rounded to a double: build with -msse2 -mfpmath=sse"
-#endif
-
-/* Every operation rounds once. Each compiler warns about the other's pragma. */
-#if defined(__clang__) || !defined(__GNUC__)
-#pragma STDC FP_CONTRACT OFF
-#else
-#pragma GCC optimize("fp-contract=off")
-#endif
-
-#ifdef __GNUC__
-#define FL_UNUSED __attribute__((unused))
-#define FL_NO_RETURN __attribute__((noreturn, cold))
-#define FL_LIKELY(test) __builtin_expect(!!(test), 1)
-#pragma GCC diagnostic ignored "-Woverlength-strings"
-#if defined(__clang__) || __GNUC__ >= 12
-#pragma GCC diagnostic ignored "-Winfinite-recursion" /* The limits end it. */
-#endif
-#else
-#define FL_UNUSED
-#define FL_NO_RETURN
-#define FL_LIKELY(test) (test)
-#endif
-
-/* GCC follows paths that a static value's count of 0, or its tag, rules out. */
-#if defined(__GNUC__) && !defined(__clang__)
-#pragma GCC diagnostic ignored "-Warray-bounds"
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#pragma GCC diagnostic ignored "-Wstringop-overflow"
-#pragma GCC diagnostic ignored "-Wreturn-type" /* It wants a `return` even in an endless loop. */
-#endif
 
 #define FL_SMALL_BYTES 512 /* Up to here, blocks come from free lists by the word. */
 #define FL_MAX_WHOLE 9007199254740991.0
@@ -100,13 +63,13 @@ void fl_run_freer(fl_context *cx, fl_cell *cell, fl_freer *freer);
 static inline void *fl_allocate(fl_context *cx, size_t size) {
     void *block = FL_IS_SMALL(size) ? cx->free_lists[(size + 7) / 8] : NULL;
     if (!FL_LIKELY(block)) return fl_allocate_slowly(cx, size);
-    memcpy(&cx->free_lists[(size + 7) / 8], block, sizeof block);
+    FL_COPY(&cx->free_lists[(size + 7) / 8], block, sizeof block);
     return block;
 }
 
 static inline void fl_cell_free(fl_context *cx, void *block, size_t size) {
     if (FL_IS_SMALL(size)) {
-        memcpy(block, &cx->free_lists[(size + 7) / 8], sizeof block);
+        FL_COPY(block, &cx->free_lists[(size + 7) / 8], sizeof block);
         cx->free_lists[(size + 7) / 8] = block;
     } else {
         fl_free_slowly(cx, block, size);
@@ -114,7 +77,7 @@ static inline void fl_cell_free(fl_context *cx, void *block, size_t size) {
 }
 
 static inline fl_cell *fl_box(fl_context *cx, const void *filled, size_t size) {
-    return memcpy(fl_allocate(cx, size), filled, size);
+    return FL_COPY(fl_allocate(cx, size), filled, size);
 }
 
 static inline fl_cell *fl_cell_dup(fl_cell *cell) {
@@ -142,8 +105,8 @@ fl_text fl_number_text(fl_context *cx, double number);
 
 static inline fl_bool fl_number_equal(double left, double right) {
     uint64_t left_bits, right_bits;
-    memcpy(&left_bits, &left, sizeof left);
-    memcpy(&right_bits, &right, sizeof right);
+    FL_COPY(&left_bits, &left, sizeof left);
+    FL_COPY(&right_bits, &right, sizeof right);
     return left_bits == right_bits || (left != left && right != right);
 }
 
@@ -222,7 +185,7 @@ static inline fl_list fl_list_dup(fl_list list) {
 static inline void fl_list_drop(fl_context *cx, fl_list list) { fl_buffer_drop(cx, list.buffer); }
 
 static inline fl_list fl_list_push(size_t size, fl_list list, const void *item) {
-    memcpy((char *)fl_list_items(list, size) + list.length * size, item, size);
+    FL_COPY((char *)fl_list_items(list, size) + list.length * size, item, size);
     list.buffer->last++;
     list.length++;
     return list;
@@ -245,7 +208,7 @@ static inline fl_list fl_list_prepend(fl_context *cx, const fl_items *items, siz
     }
     list.buffer->first = --list.start;
     list.length++;
-    memcpy(fl_list_items(list, size), item, size);
+    FL_COPY(fl_list_items(list, size), item, size);
     return list;
 }
 
@@ -300,11 +263,11 @@ static inline void fl_text_drop(fl_context *cx, fl_text text) {
 }
 
 static inline fl_bool fl_text_equal(fl_text left, fl_text right) {
-    return left.size == right.size && !memcmp(left.bytes, right.bytes, right.size);
+    return left.size == right.size && !FL_COMPARE(left.bytes, right.bytes, right.size);
 }
 
 static inline fl_bool fl_text_begins_with(fl_text text, fl_text start) {
-    return text.size >= start.size && !memcmp(text.bytes, start.bytes, start.size);
+    return text.size >= start.size && !FL_COMPARE(text.bytes, start.bytes, start.size);
 }
 
 static inline uint32_t fl_character_size(const char *bytes) {

@@ -151,7 +151,7 @@ char *fl_construct(fl_context *cx, const fl_type *type, const fl_constructor *ma
 }
 
 static fl_text enclosed_text(fl_context *cx, fl_text text) {
-    if (!fl_state_of(cx)->is_copying_in) return fl_text_dup(text);
+    if (fl_state_of(cx)->purpose != FL_TO_COPY_IN) return fl_text_dup(text);
     if (fl_valid_utf8(text.bytes, text.size) != text.size) fl_fail(cx, "entry-not-text", 0, NULL);
     return fl_text_copy(cx, text.bytes, text.size);
 }
@@ -179,8 +179,10 @@ static fl_data enclose_made(fl_context *cx, const fl_type *type, const void *val
         if (!made->member_count) return fl_data_new(cx, FL_IS_NULL);
         return fl_enclose(cx, made->members->type, fields + made->members->offset);
     }
+    fl_bool is_by_alias = type->kind == FL_FUNCTION && fl_state_of(cx)->purpose == FL_TO_COMPARE;
+    fl_text name = is_by_alias ? made->alias : made->name;
     fl_data data = type->kind == FL_RECORD ? fl_data_new(cx, FL_IS_RECORD)
-                                           : fl_data_of_text(cx, FL_IS_VARIANT, made->name);
+                                           : fl_data_of_text(cx, FL_IS_VARIANT, name);
     for (size_t i = 0; i < made->member_count; i++) {
         const fl_member *member = &made->members[i];
         fl_data_add_field(cx, data, member->name,
@@ -204,7 +206,9 @@ fl_data fl_enclose(fl_context *cx, const fl_type *type, const void *value) {
 }
 
 fl_bool fl_outside_equal(fl_context *cx, const fl_type *type, const void *left, const void *right) {
+    fl_state_of(cx)->purpose = FL_TO_COMPARE;
     fl_data one = fl_enclose(cx, type, left), other = fl_enclose(cx, type, right);
+    fl_state_of(cx)->purpose = FL_TO_SHOW;
     fl_bool are_equal = fl_data_equal(cx, one, other);
     fl_data_drop(cx, one);
     fl_data_drop(cx, other);

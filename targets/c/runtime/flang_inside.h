@@ -11,6 +11,7 @@
 
 #include <setjmp.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "flang_code.h"
 
@@ -53,7 +54,7 @@ typedef struct fl_state {
     size_t message_size;
     char *own_message;
     fl_list outcome; /* What the host program's last call gave, as a list of one. */
-    fl_bool is_copying_in;
+    enum { FL_TO_SHOW, FL_TO_COPY_IN, FL_TO_COMPARE } purpose; /* Of fl_enclose. */
 } fl_state;
 
 static inline fl_state *fl_state_of(fl_context *cx) { return (fl_state *)cx; }

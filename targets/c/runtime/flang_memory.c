@@ -102,6 +102,7 @@ void fl_clear_heap(fl_context *cx) {
     }
     state->fresh_size = state->live_blocks = state->pending_count = state->free_depth = 0;
     state->outcome = FL_EMPTY_LIST;
+    state->purpose = FL_TO_SHOW;
 }
 
 /* With FL_CHECK_HEAP, stop if anything is still allocated. */

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #define MAX_EXPONENT 99999999999LL /* Far past any number of digits. */
+#define LAST_EXACT_POWER 22
 
 /* The value 0.digits × 10^point. */
 typedef struct decimal {
@@ -34,8 +35,31 @@ static decimal rounded(double number, int count) {
     return result;
 }
 
+/* Writes backwards, and gives the start. */
+static char *write_whole(char *end, int64_t number) {
+    do *--end = (char)('0' + number % 10);
+    while (number /= 10);
+    return end;
+}
+
+/* Most numbers have at most 15 digits. If so, they are a whole number divided by a power of ten,
+ * both exact, and one division proves it (Clinger 1990). */
+static fl_bool find_few_digits(double number, decimal *result) {
+    char text[24], *end = text + sizeof text;
+    double power = 1;
+    int scale = 0;
+    if (number < 1e-7 || number >= 1e15) return 0;
+    for (; scale < LAST_EXACT_POWER && number * power < 1e14; scale++) power *= 10;
+    int64_t whole = (int64_t)(number * power + 0.5);
+    if ((double)whole / power != number) return 0;
+    const char *start = write_whole(end, whole);
+    *result = (decimal){{0}, (int)(end - start), (int)(end - start) - scale};
+    memcpy(result->digits, start, (size_t)result->count);
+    return 1;
+}
+
 /* A normal number that has 15 digits or fewer shows them when rounded to 15. */
-static decimal shortest(double number) {
+static decimal search_digits(double number) {
     decimal result;
     for (int count = number < 2.3e-308 ? 1 : 15;; count++) {
         result = rounded(number, count);
@@ -47,15 +71,18 @@ static decimal shortest(double number) {
             if (decimal_value(&result) == number) break;
         }
     }
+    return result;
+}
+
+static decimal shortest(double number) {
+    decimal result;
+    if (!find_few_digits(number, &result)) result = search_digits(number);
     while (result.digits[result.count - 1] == '0') result.digits[--result.count] = '\0';
     return result;
 }
 
 static fl_text whole_text(fl_context *cx, int64_t number) {
-    char text[24], *start = text + sizeof text;
-    int64_t rest = number < 0 ? -number : number;
-    do *--start = (char)('0' + rest % 10);
-    while (rest /= 10);
+    char text[24], *start = write_whole(text + sizeof text, number < 0 ? -number : number);
     if (number < 0) *--start = '-';
     return fl_text_copy(cx, start, (size_t)(text + sizeof text - start));
 }

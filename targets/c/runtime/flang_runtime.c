@@ -57,12 +57,12 @@ static void call_for_host(fl_context *cx, void *data) {
     const host_call *call = data;
     fl_state *state = fl_state_of(cx);
     fl_data arguments = fl_data_new(cx, FL_IS_LIST);
-    state->is_copying_in = 1;
+    state->purpose = FL_TO_COPY_IN;
     for (size_t i = 0; i < call->function->parameter_count; i++) {
         fl_data_add(cx, arguments,
                     fl_enclose(cx, call->function->parameters[i].type, call->arguments[i]));
     }
-    state->is_copying_in = 0;
+    state->purpose = FL_TO_SHOW;
     fl_list_drop(cx, state->outcome);
     state->outcome = fl_enter(cx, call->function, arguments);
     memcpy(call->outcome, fl_list_items(state->outcome, 0), call->function->outcome->items->size);

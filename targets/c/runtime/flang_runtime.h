@@ -81,6 +81,7 @@ typedef struct fl_member {
     size_t offset; /* From the start of the struct or of the cell. */
 } fl_member;
 
+/* The `alias` of a function value is what equality compares in place of its name. */
 typedef struct fl_constructor {
     fl_text name, alias;
     fl_bool is_admitted; /* 0 for a function value that cannot come from outside. */

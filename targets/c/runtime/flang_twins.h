@@ -19,7 +19,7 @@ static inline fl_list fl_list_replace(fl_context *cx, const fl_items *items, siz
     if (!FL_LIKELY(list.buffer->count == 1)) list = fl_list_copy(cx, items, list);
     char *place = (char *)fl_list_items(list, size) + ((size_t)(int64_t)position - 1) * size;
     if (items->drop) items->drop(cx, place, 1);
-    memcpy(place, item, size);
+    FL_COPY(place, item, size);
     return list;
 }
 

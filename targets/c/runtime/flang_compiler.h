@@ -1,0 +1,46 @@
+/* What the code asks of the C compiler: exact arithmetic, and a few hints where it takes them. */
+#ifndef FLANG_COMPILER_H
+#define FLANG_COMPILER_H
+
+#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#error "flang needs IEEE arithmetic: build without -ffast-math, -Ofast and -ffinite-math-only"
+#endif
+#if defined(__FLT_EVAL_METHOD__) && __FLT_EVAL_METHOD__ == 2
+#error "flang needs each operation rounded to a double: build with -msse2 -mfpmath=sse"
+#endif
+
+/* Every operation rounds once. Each compiler warns about the other's pragma. */
+#if defined(__clang__) || !defined(__GNUC__)
+#pragma STDC FP_CONTRACT OFF
+#else
+#pragma GCC optimize("fp-contract=off")
+#endif
+
+#ifdef __GNUC__
+#define FL_UNUSED __attribute__((unused))
+#define FL_NO_RETURN __attribute__((noreturn, cold))
+#define FL_LIKELY(test) __builtin_expect(!!(test), 1)
+#define FL_COPY __builtin_memcpy /* Without <string.h>, whose names a program may want. */
+#define FL_COMPARE __builtin_memcmp
+#pragma GCC diagnostic ignored "-Woverlength-strings"
+#if defined(__clang__) || __GNUC__ >= 12
+#pragma GCC diagnostic ignored "-Winfinite-recursion" /* The limits end it. */
+#endif
+#else
+#include <string.h>
+#define FL_UNUSED
+#define FL_NO_RETURN
+#define FL_LIKELY(test) (test)
+#define FL_COPY memcpy
+#define FL_COMPARE memcmp
+#endif
+
+/* GCC follows paths that a static value's count of 0, or its tag, rules out. */
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic ignored "-Warray-bounds"
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#pragma GCC diagnostic ignored "-Wstringop-overflow"
+#pragma GCC diagnostic ignored "-Wreturn-type" /* It wants a `return` even in an endless loop. */
+#endif
+
+#endif
