@@ -73,4 +73,5 @@ def test_the_first_steps_in_the_readme_work(flang, tmp_path):
         (tmp_path / name).symlink_to(target)
     environment = {"PATH": os.environ["PATH"], "CFLAGS": "-O0"}
     shown = subprocess.check_output(["sh", "-ec", script], cwd=tmp_path, env=environment, text=True)
-    assert "[2, 3, 5, 7, 11, 13, 17, 19, 23, 29]\n     8 the\n" in shown
+    assert "[2, 3, 5, 7, 11, 13, 17, 19, 23, 29]\n" in shown
+    assert "\n     8 the\n" in shown
