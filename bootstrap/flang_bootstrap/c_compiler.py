@@ -26,7 +26,10 @@ class Caches:
 
 def run_cc(words: list[str | Path], directory: Path, caches: Caches) -> None:
     places = {"ZIG_GLOBAL_CACHE_DIR": str(caches.shared), "ZIG_LOCAL_CACHE_DIR": str(caches.own)}
-    run_program([*ZIG_CC, *FLAGS, *words], directory, os.environ | places)
+    environment = os.environ | places
+    # It is meant for the archive. The C holds no date, and Zig refuses an empty value.
+    environment.pop("SOURCE_DATE_EPOCH", None)
+    run_program([*ZIG_CC, *FLAGS, *words], directory, environment)
 
 
 def warm_up(cache: Path) -> None:
