@@ -193,8 +193,8 @@ def test_an_optimised_build_verifies(bootstrapped, bare_path, tmp_path, make, se
     if "CC=clang" in settings:
         settings = [*settings, f"CC={require_tool('clang')}"]
     release = unpack(bootstrapped, tmp_path)
-    succeed([require_tool(make), "-j2", *settings], release, bare_path)
-    assert "\nverified: " in succeed([require_tool(make), "verify", *settings], release, bare_path)
+    words = [require_tool(make), "-j2", "verify", *settings]
+    assert "\nverified: " in succeed(words, release, bare_path)
 
 
 @pytest.mark.slow
