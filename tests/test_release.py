@@ -23,6 +23,7 @@ NAME = f"flang-{version()}"
 TARBALL = f"{NAME}-c.tar.gz"
 # All that is on PATH while the release is built.
 BARE_TOOLS = ["make", "sh", "cc", "as", "ld", "chmod", "cmp", "cp", "echo", "mkdir", "mv", "rm"]
+BARE_TOOLS += ["uname"]  # BSD make runs it when it starts.
 SANITIZERS = "-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
 
 
