@@ -4,15 +4,21 @@ They are compared on every program in the repository, on mutations of those, and
 well-typed programs. A difference is reported at the earliest stage that shows it.
 """
 
+import gc
 import itertools
 import sys
+from functools import lru_cache
 from pathlib import Path
 
 import pytest
-from support.mutations import mutation
 
-from flang.cli import sources
+from flang.check import load
+from flang.cli import dump, sources
+from flang.emit import target
+from flang.syntax.keywords import load_lexicon
+from flang.syntax.parser import parse_file
 from support.command_line import run_native, run_reference
+from support.mutations import mutation
 from support.random_programs import random_module, random_program
 
 ROOT = Path(__file__).parents[1]
@@ -28,6 +34,20 @@ STAGES = [f"dump --stage {stage}" for stage in ["typed", "special", "lowered", "
 BACK_END = [*STAGES, "emit --target c"]
 COMMANDS = [*SYNTAX, *CHECKS, *MESSAGES, *BACK_END]
 
+# Each command takes the same program through these again, and the reference is slow to do so.
+REPEATED_STAGES = {
+    sources: ["link_program", "check_stages"],
+    target: ["specialise", "lower_program", "lay_out", "own_routines"],
+}
+
+
+@pytest.fixture(autouse=True)
+def without_cycle_collection():
+    """As in the command `flang0`: trees have no cycles, and scanning them takes long."""
+    gc.disable()
+    yield
+    gc.enable()
+
 
 def once(function):
     """A function that does its work at the first call, and then repeats that answer."""
@@ -39,6 +59,12 @@ def once(function):
         return answers[0]
 
     return remembered
+
+
+@lru_cache(maxsize=20)
+def parsed(text):
+    """The tree of a file, which serves its dump, its linking and every program that uses it."""
+    return parse_file(load_lexicon(), 0, text)
 
 
 def first_difference(reference, native):
@@ -58,9 +84,11 @@ def first_difference(reference, native):
 def disagreement(flang, path, stdin=b"", commands=COMMANDS):
     """Where the compilers first differ on one program, if they do."""
     with pytest.MonkeyPatch.context() as patch:
-        # Every command links and checks the same program, and the reference is slow to do so.
-        for stage in ["link_program", "check_stages"]:
-            patch.setattr(sources, stage, once(getattr(sources, stage)))
+        for module, stages in REPEATED_STAGES.items():
+            for stage in stages:
+                patch.setattr(module, stage, once(getattr(module, stage)))
+        for module in [load, dump]:
+            patch.setattr(module, "parse_file", lambda _lexicon, _module, text: parsed(text))
         is_refused = False
         for command in commands:
             if command in (BACK_END if is_refused else MESSAGES):
@@ -102,8 +130,7 @@ def test_random_programs(flang, tmp_path, first):
             path.write_text(random_program(seed))
             assert disagreement(flang, path) is None, f"random program {seed}"
         pytest.fail(found)
-    verdict = run_native(flang, ["check", str(path)])
-    assert verdict.status == 0, verdict.err
+    assert run_native(flang, ["check", str(path)]).err == ""
 
 
 @pytest.mark.parametrize("command", COMMANDS)

@@ -12,23 +12,30 @@ from flang.check.stages import check_path
 from flang.check.tags import outside_tags, program_tags
 from flang.check.typed import StepGuard
 from flang.check.types import DATA, NUMBER, STRING, FunctionType, ListType, ParameterType
+from support.command_line import run_both
 
 
 @pytest.fixture
-def check(tmp_path):
+def check(flang, tmp_path):
+    """The checked program of the reference. The native compiler must give it the same guards."""
+
     def checked(source):
-        (tmp_path / "case.flang").write_text(source)
-        return check_path(str(tmp_path / "case.flang"))
+        path = tmp_path / "case.flang"
+        path.write_text(source)
+        run_both(flang, "dump", "--stage", "typed", str(path))
+        return check_path(str(path))
 
     return checked
 
 
 @pytest.fixture
-def refusal(check):
+def refusal(flang):
+    """What both compilers say of a program that they refuse."""
+
     def text(source):
-        with pytest.raises(ValueError, match="error") as raised:
-            check(source)
-        return str(raised.value)
+        reply = run_both(flang, "check", "-", stdin=source.encode())
+        assert reply.status == 1
+        return reply.err
 
     return text
 
