@@ -69,7 +69,8 @@ def test_help_covers_the_table(both, language):
     assert both("help", "--lang", language) == both("-h", "--lang", language) == overview
     for usage in load_usages():
         is_common = usage.is_command or usage.scope == "*"
-        text = overview.out if is_common else both(usage.scope, "-h", "--lang", language).out
+        command = usage.scope.split("|")[0]
+        text = overview.out if is_common else both(command, "-h", "--lang", language).out
         assert usage.name in text
         assert (usage.russian if language == "ru" else usage.english) in text
 
@@ -124,13 +125,6 @@ def test_a_wrong_call_as_json(both):
         "error": message,
         "diagnostics": [{"code": "FLANG_CLI", "message": message, "severity": "error"}],
     }
-
-
-@pytest.mark.parametrize("name", ["run", "test", "io", "serve"])
-def test_the_native_compiler_points_to_flang0_for_evaluation(flang, name):
-    reply = run_native(flang, [name, "good.flang"])
-    assert reply.status == 2
-    assert f"use flang0 {name}" in reply.err
 
 
 def test_a_verdict(both):

@@ -1,4 +1,4 @@
-"""Every conformance case, in flang0, through emitted C, and in the native `flang check`."""
+"""Every conformance case, in flang0, in the native compiler, and through emitted C."""
 
 import json
 import re
@@ -48,9 +48,12 @@ def test_in_the_reference(case):
 
 
 @pytest.mark.parametrize("case", CASES, ids=str)
-def test_the_native_compiler_checks_alike(flang, case):
+def test_the_native_compiler_does_the_same(flang, case):
     run_both(flang, "check", str(case.path))
-    run_both(flang, "check", str(case.path), "--json")
+    run_both(flang, "check" if case.errors else "test", str(case.path), "--json")
+    for marker in case.runs:
+        words = ["--function", marker.function, "--args", marker.arguments, *marker.flags.split()]
+        run_both(flang, "run", str(case.path), "--json", *words)
 
 
 def with_variants(data):

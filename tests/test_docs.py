@@ -3,8 +3,6 @@
 import os
 import re
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
@@ -61,10 +59,9 @@ def test_the_program_in_the_readme_passes_its_example():
 
 def test_the_first_steps_in_the_readme_work(flang, tmp_path):
     require_tool("cc")
-    (script,) = [block for block in blocks(ROOT / "README.md", "sh") if "flang0" in block]
+    (script,) = [block for block in blocks(ROOT / "README.md", "sh") if "primes" in block]
     links = {
         "build/flang": flang,
-        ".venv/bin/flang0": Path(sys.executable).with_name("flang0"),
         "examples": ROOT / "examples",
         "LICENSE": ROOT / "LICENSE",
     }

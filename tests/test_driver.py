@@ -1,4 +1,4 @@
-"""The driver protocol and the entry: the same cases for `flang0 serve` and for emitted C."""
+"""The driver protocol and the entry: the same cases for both evaluators and for emitted C."""
 
 import json
 import os
@@ -12,7 +12,7 @@ import pytest
 from support.compiled import FLAVOURS, QUICK, build_file
 
 SERVED = Path(__file__).parent / "programs/served.flang"
-EXECUTORS = ["flang0", *FLAVOURS]
+EXECUTORS = ["flang0", "flang", *FLAVOURS]
 
 NOT_OBJECT = "the request is not a JSON object on one line"
 NO_FUNCTION = 'the request needs "fn", a string with the name of a function'
@@ -229,6 +229,8 @@ DEEP = [
 @pytest.fixture(params=EXECUTORS, ids=str)
 def driver(request):
     """The command line of a driver."""
+    if request.param == "flang":
+        return [request.getfixturevalue("flang"), "serve", SERVED]
     if request.param == "flang0":
         return [sys.executable, "-m", "flang", "serve", SERVED]
     return [build_file(SERVED, request.param).driver]
@@ -257,7 +259,7 @@ def test_replies(driver, cases):
 
 
 # Not under ASan, which cannot follow a jump over more than 64 MB of stack.
-@pytest.mark.parametrize("driver", ["flang0", QUICK], indirect=True, ids=str)
+@pytest.mark.parametrize("driver", ["flang0", "flang", QUICK], indirect=True, ids=str)
 def test_values_that_are_too_deep(driver):
     lines = [call("Same", nested(100_001)), call("Same", nested(100_001, '{"r":[["x",', "]]}"))]
     expect(driver, [(line, malformed(TOO_DEEP)) for line in [*lines, "[" * 500_000]])

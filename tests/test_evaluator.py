@@ -14,7 +14,7 @@ from flang.evaluate import lists, ropes
 from flang.evaluate.machine import Limits, Machine
 from flang.evaluate.values import EvaluationError, Shape, equal
 from flang.messages import load_catalogue, render_message
-from support.command_line import run_reference
+from support.command_line import run_both
 
 SERVED = str(Path(__file__).parent / "programs/served.flang")
 
@@ -81,8 +81,12 @@ def source(tmp_path, monkeypatch):
     return write
 
 
-def run(path, function, arguments="{}", *flags):
-    return run_reference(["run", path, "--function", function, "--args", arguments, *flags])
+@pytest.fixture
+def run(flang):
+    def call(path, function, arguments="{}", *flags):
+        return run_both(flang, "run", path, "--function", function, "--args", arguments, *flags)
+
+    return call
 
 
 def test_lists_grown_from_one_another_stay_apart():
@@ -164,14 +168,14 @@ def test_deep_values_are_compared_and_freed_without_recursion():
         ("Parse", '{"t":""}', "function «Parse» has no parameter «t»"),
     ],
 )
-def test_failures_say_what_was_found(source, function, arguments, message):
+def test_failures_say_what_was_found(run, source, function, arguments, message):
     reply = run(source(FAILING), function, arguments)
     assert (reply.status, reply.out) == (1, "")
     assert message in reply.err
 
 
 @pytest.mark.parametrize(("flags", "limit"), [([], 1_000_000), (["--max-steps", "4242"], 4242)])
-def test_the_endless_function(source, flags, limit):
+def test_the_endless_function(run, source, flags, limit):
     reply = run(source(FAILING), "«Вечность»", "{}", "--lang", "ru", "--json", *flags)
     wanted = f"функция «Вечность» исчерпала лимит шагов ({limit}) на глубине вызовов 1"
     assert (reply.status, reply.json["error"]) == (1, wanted)
@@ -187,14 +191,14 @@ def test_running_out_of_stack_is_a_failure_that_the_machine_survives(monkeypatch
     assert machine.call(stairs, [3.0], Limits(4, 4)) == 6
 
 
-def test_run_prints_the_display_form():
+def test_run_prints_the_display_form(run):
     given = r'{"value":[null,true,false,-0,1e21,"я\n",[],{},{"x":[1,2],"y":{"z":3}}]}'
     shown = r'[ничто, да, нет, -0, 1e+21, "я\n", пустой список, {}, {x: [1, 2], y: {z: 3}}]'
     assert run(SERVED, "Same", given).out == shown + "\n"
     assert run(SERVED, "Grow", '{"n":1,"chain":{"variant":"End"}}').out == "Link(next: End)\n"
 
 
-def test_run_prints_the_decoded_arguments(source):
+def test_run_prints_the_decoded_arguments(run, source):
     path = source('\ufeff{"factor":"-Infinity",\r\n"xs":[1e0,0]}', "arguments.json")
     assert run(SERVED, "Scale", f"@{path}", "--json").out == (
         '{"function":"Scale","args":{"xs":[1,0],"factor":"-Infinity"},'
@@ -213,14 +217,14 @@ def test_run_prints_the_decoded_arguments(source):
         ("@absent.json", 'cannot read "absent.json": no such file or directory'),
     ],
 )
-def test_unusable_arguments_are_a_wrong_call(arguments, message):
+def test_unusable_arguments_are_a_wrong_call(run, arguments, message):
     reply = run(SERVED, "Length", arguments)
     assert (reply.status, reply.err[:17]) == (2, "error[FLANG_CLI]:")
     assert message in reply.err
 
 
-def test_every_example_runs_and_each_failure_has_its_place(source):
-    reply = run_reference(["test", source(EXAMPLES)])
+def test_every_example_runs_and_each_failure_has_its_place(flang, source):
+    reply = run_both(flang, "test", source(EXAMPLES))
     assert (reply.status, reply.out) == (1, "examples: 3, passed: 1, failed: 2\n")
     assert [line for line in reply.err.splitlines() if line.startswith("case")] == [
         "case.flang:8:3: error[FLANG_EXAMPLE]: the example «signed zero» of function «First» "
@@ -230,18 +234,18 @@ def test_every_example_runs_and_each_failure_has_its_place(source):
     ]
 
 
-def test_examples_are_filtered_and_reported_as_json(source):
-    assert run_reference(["test", source(EXAMPLES), "--json", "--filter", "fail"]).err == (
+def test_examples_are_filtered_and_reported_as_json(flang, source):
+    assert run_both(flang, "test", source(EXAMPLES), "--json", "--filter", "fail").err == (
         '{"valid":false,"total":1,"passed":0,"failed":1,"results":[{"function":"First",'
         '"example":"fails","passed":false,"expected":0,"error":"«head»: the list is empty",'
         '"code":"FLANG_BUILTIN_ARGS"}]}\n'
     )
 
 
-def test_a_refused_file_does_not_stop_the_others(source):
+def test_a_refused_file_does_not_stop_the_others(flang, source):
     source("function «F»\n  returns number\n  true\n", "a.flang")
     source(EXAMPLES, "b.flang")
-    reply = run_reference(["test", ".", "--json", "--filter", "passes"])
+    reply = run_both(flang, "test", ".", "--json", "--filter", "passes")
     assert (reply.status, reply.json["valid"], reply.json["passed"]) == (1, False, 1)
     assert [result["file"] for result in reply.json["results"]] == ["./b.flang"]
     assert reply.places == [(None, 3, "FLANG_TYPE")]

@@ -1,8 +1,10 @@
-"""The grid: on every point, emitted C gives the evaluator's value, or its code and message."""
+"""The grid: on every point, each executor gives the reference's value, or its code and message."""
 
 import json
 import random
 import re
+import subprocess
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -35,6 +37,27 @@ RANDOM_BUILDS = [
 @cache
 def file_points(path):
     return grid_points(file_subject(path), path.name, POINTS_PER_FUNCTION)
+
+
+@dataclass
+class Served:
+    """The native evaluator, asked like a built driver."""
+
+    flang: Path
+    path: Path
+    language: str
+
+    def ask(self, requests):
+        command = [self.flang, "serve", self.path, "--lang", self.language]
+        given = "".join(request + "\n" for request in requests).encode()
+        done = subprocess.run(command, input=given, capture_output=True, timeout=120, check=True)
+        return done.stdout.decode().split("\n")[:-1]
+
+
+def evaluator_differences(flang, path, subject, points):
+    """The functions that stand for examples are not in the file."""
+    points = [point for point in points if not any(name in point for name in subject.examples)]
+    return differences(subject, Served(flang, path, subject.language), points)
 
 
 def checked_text(directory, text):
@@ -78,6 +101,19 @@ def test_random_programs(tmp_path, batch, flavour):
     assert differences(subject, subject.build(flavour), points) == []
 
 
+@pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_the_native_evaluator(flang, path):
+    assert evaluator_differences(flang, path, file_subject(path), file_points(path)) == []
+
+
+@pytest.mark.parametrize("batch", [2, 3, 4])
+def test_the_native_evaluator_on_random_programs(flang, tmp_path, batch):
+    module = random_module(range(batch * PROGRAMS_PER_BUILD, (batch + 1) * PROGRAMS_PER_BUILD))
+    subject = subject_of(checked_text(tmp_path, module.text), "ru" if batch % 2 else "en")
+    points = module.requests + grid_points(subject, batch, 2)
+    assert evaluator_differences(flang, tmp_path / "program.flang", subject, points) == []
+
+
 def garbled(chance, line):
     at = chance.randrange(len(line))
     piece = chance.choice(["", *'[]{}",:\\ -.0ev', "null", r"\ud800", '"f":[]', line[at - 9 : at]])
@@ -85,12 +121,13 @@ def garbled(chance, line):
 
 
 @pytest.mark.parametrize("flavour", FLAVOURS, ids=str)
-def test_garbled_requests(flavour):
+def test_garbled_requests(flang, flavour):
     chance = random.Random(1)
     points = [garbled(chance, line) for line in file_points(SERVED) for _ in range(20)]
     # Only these two count down without a step limit, from a number that may now be huge.
     points = [point for point in points if "Grow" not in point and "Chains" not in point]
     assert differences(file_subject(SERVED), built_subject(SERVED, flavour), points) == []
+    assert evaluator_differences(flang, SERVED, file_subject(SERVED), points) == []
 
 
 def test_the_grid_is_large_and_reaches_every_kind_of_failure():

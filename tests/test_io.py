@@ -1,4 +1,4 @@
-"""Plans: the same orders for the host of `flang0 io` and for the host in C, and the permissions.
+"""Plans: the same orders for `io` in both compilers and for the host in C, and the permissions.
 
 The plan is programs/orders.flang, which takes its orders from the command line.
 """
@@ -21,7 +21,8 @@ from flang.evaluate.host.draws import draws
 from support.compiled import FLAVOURS, build_file
 
 ORDERS = Path(__file__).parent / "programs/orders.flang"
-HOSTS = ["flang0", *FLAVOURS]
+EVALUATORS = ["flang0", "flang"]
+HOSTS = [*EVALUATORS, *FLAVOURS]
 MISSING = "no such file or directory"
 
 
@@ -51,25 +52,27 @@ class Host:
         assert list(zip(orders, self.responses(*orders, **options), strict=True)) == list(exchanges)
 
 
-def flang0_io(program, *flags):
-    return [sys.executable, "-m", "flang", "io", program, *flags, "--"]
+def io_command(request, program, *flags):
+    is_native = request.param == "flang"
+    compiler = [request.getfixturevalue("flang")] if is_native else [sys.executable, "-m", "flang"]
+    return [*compiler, "io", program, *flags, "--"]
 
 
 @pytest.fixture(params=HOSTS, ids=str)
 def host(request, tmp_path):
-    if request.param == "flang0":
-        return Host(flang0_io(ORDERS, "--allow-all"), tmp_path)
+    if request.param in EVALUATORS:
+        return Host(io_command(request, ORDERS, "--allow-all"), tmp_path)
     return Host([build_file(ORDERS, request.param).plan], tmp_path)
 
 
-@pytest.fixture
-def guarded(tmp_path):
-    """`flang0 io` with given flags. Its file is in home/, and it starts in start/, not away/."""
+@pytest.fixture(params=EVALUATORS)
+def guarded(request, tmp_path):
+    """`io` with given flags. Its file is in home/, and it starts in start/, not away/."""
     for name in "home", "start", "away":
         (tmp_path / name).mkdir()
     (tmp_path / "away/kept").write_text("kept")
     program = shutil.copy(ORDERS, tmp_path / "home")
-    return lambda *flags: Host(flang0_io(program, *flags), tmp_path / "start")
+    return lambda *flags: Host(io_command(request, program, *flags), tmp_path / "start")
 
 
 def failure(code, message):
@@ -430,7 +433,23 @@ def test_a_plan_that_cannot_run_to_its_end_has_status_3(guarded, flags, code):
     assert json.loads(ended.stderr)["diagnostics"][0]["code"] == code
 
 
-def test_a_failed_check_has_status_3_and_a_missing_file_2(tmp_path):
-    (tmp_path / "wrong.flang").write_text("function «F»\n  returns number\n  true\n")
-    assert Host(flang0_io("wrong.flang"), tmp_path).run().returncode == 3
-    assert Host(flang0_io("absent.flang"), tmp_path).run().returncode == 2
+def test_a_failed_check_has_status_3_and_a_missing_file_2(guarded, tmp_path):
+    (tmp_path / "home/orders.flang").write_text("function «F»\n  returns number\n  true\n")
+    assert guarded().run().returncode == 3
+    (tmp_path / "home/orders.flang").unlink()
+    assert guarded().run().returncode == 2
+
+
+def test_failures_are_worded_in_the_language_of_the_plan(guarded):
+    guarded("--lang", "ru").expect(
+        (
+            "Read file|a: b",
+            failure("READ", 'не удалось прочитать "a: b": нет такого файла или каталога'),
+        ),
+        (
+            "Rename|x to y|z",
+            failure(
+                "WRITE", 'не удалось переименовать "x to y" в "z": нет такого файла или каталога'
+            ),
+        ),
+    )

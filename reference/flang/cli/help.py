@@ -21,7 +21,7 @@ def help_row(usage: Usage, language: str) -> str:
 
 
 def help_section(usages: list[Usage], language: str, title: str, scope: str) -> list[Message]:
-    rows = [help_row(usage, language) for usage in usages if usage.scope == scope]
+    rows = [help_row(usage, language) for usage in usages if scope in usage.scope.split("|")]
     return [Series((say(title), *rows), "\n")] if rows else []
 
 
@@ -29,7 +29,7 @@ def overview(usages: list[Usage], language: str) -> list[Message]:
     return [
         say("help-usage", "flang COMMAND [FILE] [FLAGS]"),
         *help_section(usages, language, "help-commands", "both"),
-        *help_section(usages, language, "help-reference", "flang0"),
+        *help_section(usages, language, "help-native", "flang"),
         *help_section(usages, language, "help-common", "*"),
         say("help-more"),
     ]

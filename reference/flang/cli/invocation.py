@@ -95,11 +95,11 @@ def command_mistakes(usages: list[Usage], command: Usage, invocation: Invocation
     if command.name == "help":
         unknown = [word for word in paths if find_usage(usages, True, word) is None]
         return mistakes + [unknown_command(usages, word) for word in unknown]
-    if command.takes != "-" and not paths:
+    if command.takes[0] not in "-[" and not paths:
         mistakes.append(say("cli-missing-file", command.name, command.example))
     for flag in usages:
         is_given = flag.name in invocation.flags
-        if is_given and flag.scope not in ("*", command.name):
+        if is_given and flag.scope != "*" and command.name not in flag.scope.split("|"):
             mistakes.append(say("cli-foreign-flag", flag.name, flag.scope, command.name))
         if not is_given and flag.is_required and flag.scope == command.name:
             mistakes.append(say("cli-missing-flag", command.name, flag.name, flag.takes))

@@ -29,6 +29,10 @@ def dispatch(invocation: Invocation) -> int:
     if invocation.mistakes:
         raise wrong_call(invocation, invocation.mistakes[0])
     name = invocation.command
+    native = [usage.name for usage in load_usages() if usage.scope == "flang"] + ["--native"]
+    for word in [name, *invocation.flags]:
+        if word in native:
+            raise wrong_call(invocation, say("cli-native-only", word))
     module = import_module(f"flang.cli.{'help' if name == 'version' else name}")
     try:
         status: int = getattr(module, f"{name}_command")(invocation)

@@ -1,7 +1,7 @@
 """The commands and flags, as the rows of `language/commands.tsv`.
 
 `takes` is `-` for nothing, `N` for a whole number, lower-case choices between `|`, or the
-upper-case name of any text. The `scope` of a command is `both` compilers or `flang0` alone; that
+upper-case name of any text. The `scope` of a command is `both` compilers or `flang` alone; that
 of a flag is its command, or `*` for all.
 """
 
@@ -56,6 +56,5 @@ def written_usage(usage: Usage) -> str:
 
 
 def synopsis(usages: list[Usage], command: Usage) -> str:
-    program = "flang0" if command.scope == "flang0" else "flang"
     required = [written_usage(u) for u in usages if u.scope == command.name and u.is_required]
-    return " ".join([program, written_usage(command), *required])
+    return " ".join(["flang", written_usage(command), *required])

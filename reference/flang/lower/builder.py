@@ -84,7 +84,7 @@ def write(builder: Builder, action: Action) -> None:
     builder.block.append(Statement(action, []))
 
 
-def perform(world: World, builder: Builder, name: str, operand: Term) -> None:
+def write_effect(world: World, builder: Builder, name: str, operand: Term) -> None:
     write(builder, Perform(operate(world, NULL_SHAPE, name, [operand])))
 
 

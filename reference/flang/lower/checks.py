@@ -7,9 +7,9 @@ from flang.lower.builder import (
     as_atom,
     as_local,
     insist,
-    perform,
     test_term,
     text_term,
+    write_effect,
 )
 from flang.lower.lowered import HasCase, Immediate, Invoke, Part, Term, Use
 from flang.lower.shapes import (
@@ -54,8 +54,8 @@ def parameter_terms(builder: Builder, function: Function) -> list[Term]:
 def enter_function(world: World, builder: Builder, function: Function) -> None:
     if world.is_counting and function.is_recursive:
         if not function.is_total:
-            perform(world, builder, "count step", text_term(function.name))
-        perform(world, builder, "check depth", text_term(function.name))
+            write_effect(world, builder, "count step", text_term(function.name))
+        write_effect(world, builder, "check depth", text_term(function.name))
     for each in function.parameters:
         declared, names = type_shape(each.type), [function.name, each.binder.name]
         if is_ranged(declared):

@@ -110,7 +110,8 @@ def survivors(ledger: Ledger, local: int) -> list[int]:
 
 def release(ledger: Ledger, local: int) -> None:
     """Give up the reference of a local that is no longer alive."""
-    heirs, kept, case, has_slice_heir = [], [], 0, False
+    kept: list[int] = []
+    heirs, case, has_slice_heir = [], 0, False
     for loan in ledger.loans[local]:
         alive, term = survivors(ledger, loan.local), loan.term
         if not alive:

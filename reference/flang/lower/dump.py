@@ -34,7 +34,7 @@ from flang.lower.lowered import (
     Yield,
 )
 from flang.lower.routines import Lowered
-from flang.lower.shapes import Shape
+from flang.lower.shapes import Shape, Sort
 from flang.lower.special import Special
 from flang.lower.specialiser import shape_type
 from flang.problem import NO_SPAN
@@ -42,21 +42,23 @@ from flang.syntax.tree import Scalar
 
 
 def dump_special(origins: list[Origin], special: Special) -> str:
-    definitions = [shape_definition(shape) for shape in special.shapes]
+    definitions = [shape_definition(special.shapes, shape) for shape in special.shapes]
     program = Program(origins, definitions, special.functions, [], [])
     return "".join(
         f"{line}\n" for each in special.functions for line in dump_function(program, each)
     )
 
 
-def shape_definition(shape: Shape) -> Definition:
+def shape_definition(known: list[Shape], shape: Shape) -> Definition:
+    """The patterns on an optional value name the cases of its content."""
+    content = known[shape.parts[0]] if shape.sort is Sort.OPTIONAL else shape
     constructors = [
         Constructor(
             case.name,
             case.alias,
             [Member(place.name, place.alias, shape_type(place.shape)) for place in case.places],
         )
-        for case in shape.cases
+        for case in content.cases
     ]
     name = " ".join(shape.title)
     return Definition(shape.module, NO_SPAN, name, name, False, [], constructors)

@@ -9,7 +9,6 @@ from flang.lower.builder import (
     as_atom,
     insist,
     new_local,
-    perform,
     start_builder,
     swap_block,
     test_term,
@@ -17,6 +16,7 @@ from flang.lower.builder import (
     truth,
     write,
     write_branch,
+    write_effect,
     write_unless,
 )
 from flang.lower.checks import enter_function
@@ -116,10 +116,10 @@ def lower_contracts(world: World, builder: Builder, key: str, contracts: list[Co
     name = text_term(world.functions[builder.current].name)
     is_nested = as_atom(builder, "in clause", test_term(world, "in clause", []))
     outer = swap_block(builder, [])
-    perform(world, builder, "set in clause", truth(True))
+    write_effect(world, builder, "set in clause", truth(True))
     for each in contracts:
         insist(builder, lower_test(world, builder, each.test), key, [text_term(each.name), name])
-    perform(world, builder, "set in clause", truth(False))
+    write_effect(world, builder, "set in clause", truth(False))
     write_unless(builder, is_nested, swap_block(builder, outer))
 
 

@@ -58,7 +58,7 @@ from flang.lower.specialiser import (
     start_specialiser,
     want,
 )
-from flang.problem import RefusalError
+from flang.problem import NO_SPAN, RefusalError
 
 
 @dataclass(slots=True)
@@ -141,7 +141,7 @@ def copy_function(specialiser: Specialiser, wanted: Wanted) -> Function:
         places = [shapes.known[each].plain for each in places]
     elif function.measure is not None and function.is_total and function.is_recursive:
         callee = want(specialiser, Purpose.MEASURE, wanted.origin, arguments)
-        measure = Call(function.span, shape_type(NUMBER_SHAPE), NO_SITE, callee, (), [])
+        measure = Call(NO_SPAN, shape_type(NUMBER_SHAPE), NO_SITE, callee, (), [])
     outcome = shape_type(shape_of(shapes, function.outcome, arguments))
     preconditions = copy_contracts(specialiser, arguments, function.preconditions)
     postconditions = copy_contracts(specialiser, arguments, function.postconditions)

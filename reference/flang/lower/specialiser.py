@@ -61,7 +61,7 @@ def expr_shape(expr: Expr) -> int:
 
 def want(specialiser: Specialiser, purpose: Purpose, origin: int, arguments: list[int]) -> int:
     """The position that this specialisation will have."""
-    key = (purpose, origin, *arguments)
+    key: tuple[Purpose | int, ...] = (purpose, origin, *arguments)
     number = specialiser.numbers.get(key)
     if number is None:
         number = specialiser.numbers[key] = len(specialiser.wanted)

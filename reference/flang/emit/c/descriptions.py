@@ -135,6 +135,11 @@ def public_piece(printer: Printer, position: int) -> Piece:
     return function_piece(entry_module(printer), symbol, comment, heading, body)
 
 
+def describe_taken(name: str, captures: list[str]) -> str:
+    listed = counted_array("fl_text", [static_text(each) for each in captures], " " * 8)
+    return f"{{{static_text(name)}, {listed}}}"
+
+
 def program_symbol(printer: Printer) -> str:
     return printer.stems[-1] + "__program"
 
@@ -152,10 +157,7 @@ def program_piece(printer: Printer) -> Piece:
         f"&{need('entry', position)}{entry_symbol(printer, 'entry', entry)}"
         for position, entry in enumerate(outside.entries)
     ]
-    taken = [
-        f"{{{static_text(name)}, {counted_array('fl_text', [*map(static_text, captures)], ' ' * 8)}}}"
-        for name, *captures in outside.taken
-    ]
+    taken = [describe_taken(name, captures) for name, *captures in outside.taken]
     plan = [
         f"&{need(kind, position)}{entry_symbol(printer, kind, outside.plan[position])}"
         if outside.plan

@@ -1,4 +1,4 @@
-"""The files of an emitted C program: its modules, the runtime, the driver, the host and a Makefile."""
+"""The files of a C program: its modules, the runtime, the driver, the host and a Makefile."""
 
 from flang.check.linked import TextFile
 from flang.emit.c.descriptions import program_symbol
