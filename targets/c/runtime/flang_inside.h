@@ -120,6 +120,7 @@ fl_list fl_enter(fl_context *cx, const fl_function *function, fl_data arguments)
 fl_bool fl_protect(fl_context *cx, void (*work)(fl_context *cx, void *data), void *data);
 
 /* flang_process.c */
+fl_bool fl_on_large_stack(fl_context *cx, void (*run)(fl_context *cx, void *data), void *data);
 int fl_main(const fl_program *program, int (*run)(fl_context *cx, char **words), char **words);
 int fl_write_all(int descriptor, const char *bytes, size_t size);
 void fl_report(fl_text code, fl_text message);

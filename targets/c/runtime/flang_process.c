@@ -13,14 +13,19 @@
 
 typedef struct job {
     fl_context *cx;
+    void (*run)(fl_context *cx, void *data);
+    void *data;
+} job;
+
+typedef struct command {
     int (*run)(fl_context *cx, char **words);
     char **words;
     int status;
-} job;
+} command;
 
 static void *run_job(void *data) {
     job *work = data;
-    work->status = work->run(work->cx, work->words);
+    work->run(work->cx, work->data);
     return NULL;
 }
 
@@ -46,18 +51,28 @@ static size_t wanted_stack(void) {
     return size;
 }
 
-int fl_main(const fl_program *program, int (*run)(fl_context *cx, char **words), char **words) {
-    job work = {fl_open(program), run, words, 1};
-    size_t size = wanted_stack();
-    if (!work.cx) return 1;
-    signal(SIGPIPE, SIG_DFL);
+/* Gives 0, with nothing run, if the system grants no thread. */
+fl_bool fl_on_large_stack(fl_context *cx, void (*run)(fl_context *cx, void *data), void *data) {
+    job work = {cx, run, data};
+    size_t size = wanted_stack(), budget = fl_state_of(cx)->stack_budget;
     while (size >= SMALLEST_STACK && !run_on_stack(&work, size)) size /= 2;
-    if (size < SMALLEST_STACK) {
-        fl_set_stack_budget(work.cx, SMALLEST_STACK / 4);
-        run_job(&work);
-    }
-    fl_close(work.cx);
-    return work.status;
+    fl_set_stack_budget(cx, budget);
+    return size >= SMALLEST_STACK;
+}
+
+static void run_command(fl_context *cx, void *data) {
+    command *given = data;
+    given->status = given->run(cx, given->words);
+}
+
+int fl_main(const fl_program *program, int (*run)(fl_context *cx, char **words), char **words) {
+    fl_context *cx = fl_open(program);
+    command given = {run, words, 1};
+    if (!cx) return 1;
+    signal(SIGPIPE, SIG_DFL);
+    if (!fl_on_large_stack(cx, run_command, &given)) run_command(cx, &given);
+    fl_close(cx);
+    return given.status;
 }
 
 /* Gives 0, or the error. */
