@@ -11,6 +11,7 @@ OUTPUTS = {
     "calculator": "Ok(value: 14)\n",
     "delivery": "190\n",
     "primes": "[2, 3, 5, 7, 11, 13, 17, 19, 23, 29]\n",
+    "rates": "5.5\n",
     "word_count": "     8 the\n     8 OR\n     8 OF\n     5 THE\n",
 }
 EXAMPLES = sorted(data_root().glob("examples/*.flang"))

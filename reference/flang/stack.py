@@ -39,9 +39,11 @@ def on_large_stack(work: Callable[[], T]) -> T:
             if size == LEAST_STACK_BYTES:
                 raise
             size //= 2
-    thread.join()
     threading.stack_size(usual_size)
-    sys.setrecursionlimit(usual_limit)
+    try:
+        thread.join()
+    finally:
+        sys.setrecursionlimit(usual_limit)
     if errors:
         raise errors[0]
     return results[0]
