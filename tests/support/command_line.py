@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 from dataclasses import dataclass
@@ -49,11 +50,21 @@ def run_reference(words, stdin=b""):
         return Reply(status, paths[1].read_bytes().decode(), paths[2].read_bytes().decode())
 
 
-def run_native(flang, words, stdin=b""):
+def run_with_hints(flang, words, stdin=b""):
     done = subprocess.run(
         [flang, *words], input=stdin, capture_output=True, timeout=60, check=False
     )
     return Reply(done.returncode, done.stdout.decode(), done.stderr.decode())
+
+
+def without_hints(text):
+    return re.sub(r"^ += help: .*\n", "", text, flags=re.M)
+
+
+def run_native(flang, words, stdin=b""):
+    """The native compiler, less its hints, which flang0 does not give."""
+    reply = run_with_hints(flang, words, stdin)
+    return Reply(reply.status, reply.out, without_hints(reply.err))
 
 
 def run_both(flang, *words, stdin=b""):
