@@ -319,6 +319,46 @@ def test_a_slip_on_the_command_line(flang, line, hint):
     assert hints(flang, *line.split()) == [hint]
 
 
+EXAMPLE = "example «three»\n    given n equals 3\n    expected 0\n  "
+CALL = 'run a.flang --function F --args {"n":3}'
+LONG = recursive("n: nat", EXAMPLE + COUNTDOWN + "(n minus 1)")
+ENDLESS = recursive("n: nat", EXAMPLE + COUNTDOWN + "n minus 1", mark="")
+STUCK = recursive("n: number", f"decreases n\n  {COUNTDOWN}(n times 1)")
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "wanted"),
+    [
+        (LONG, f"{CALL} --max-steps 2", ["`--max-steps 0`"]),
+        (LONG, "test a.flang --max-steps 2", ["`--max-steps 0`"]),
+        (ENDLESS, CALL, ["write `«F» of (n minus 1)`", "`--max-depth 0`"]),
+        (ENDLESS, "test a.flang", ["write `«F» of (n minus 1)`", "`--max-depth 0`"]),
+        (STUCK, CALL, ["must be smaller in every recursive call"]),
+        (
+            mutual("decreases n", "decreases n"),
+            CALL.replace("F", "Even"),
+            ["a measure must fall on every call between these functions"],
+        ),
+        (body("1"), "run a.flang --function Postge", ["did you mean «Postage»?"]),
+        (body("1"), 'run a.flang --function Postage --args {"gram":1}', ["did you mean «grams»?"]),
+        (body("n-1"), "test a.flang tariffs.flang", ["write `n minus 1`"]),
+    ],
+)
+def test_a_failure_of_run_or_test(flang, text, line, wanted):
+    write_files({"a.flang": text})
+    found = hints(flang, *line.split())
+    assert len(found) == len(wanted)
+    assert all(words in hint for words, hint in zip(wanted, found, strict=True)), found
+    assert run_both(flang, *line.split()).status == 1
+
+
+def test_the_flag_in_the_hint_lifts_the_step_limit(flang):
+    write_files({"a.flang": LONG})
+    words = CALL.replace("3", "1100000").split()
+    (flag,) = re.findall("lift it with `(.*)`", hints(flang, *words)[0])
+    assert run_native(flang, [*words, *flag.split()]).out == "0\n"
+
+
 def test_the_form_of_a_hint(flang):
     write_files({"a.flang": body("«Postge» of 1")})
     plain = (

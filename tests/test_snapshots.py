@@ -13,15 +13,13 @@ from pathlib import Path
 
 import pytest
 
-from flang.cli.table import load_usages
 from flang.root import data_root
-from support.command_line import run_reference, run_with_hints, write_files
+from support.command_line import run_with_hints, write_files
 from support.diagnostic_samples import SAMPLES
 
 SNAPSHOTS = Path(__file__).parent / "snapshots/diagnostics.txt"
 LANGUAGES = ["en", "ru"]
 REFERENCE = [sys.executable, "-m", "flang"]
-REFERENCE_ONLY = [usage.name for usage in load_usages() if usage.scope == "flang0"]
 
 
 def catalogue_codes():
@@ -59,15 +57,11 @@ def shown_by(flang, code, language):
     sample = SAMPLES[code]
     write_files({"a.flang": sample.source, **sample.files})
     words = [*sample.command.split(), "--lang", language]
-    is_native = words[0] not in REFERENCE_ONLY
     if code == "FLANG_IO_INTERRUPTED":
-        return interrupted([flang, *words] if is_native else [*REFERENCE, *words])
+        return interrupted([flang, *words])
     if code == "FLANG_MEMORY":
         return starved([*REFERENCE, *words])
-    if is_native:
-        reply = run_with_hints(flang, words, sample.stdin)
-    else:
-        reply = run_reference(words, sample.stdin)
+    reply = run_with_hints(flang, words, sample.stdin)
     return reply.err + reply.out
 
 
