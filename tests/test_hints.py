@@ -135,6 +135,11 @@ TRAPS = {
         "needs both branches",
         ("then 2", "then 2\n    else 3"),
     ),
+    "an else out of line": (
+        body("if n equals 1\n  then 2\n   else 3"),
+        "`else` must begin one at the same indentation",
+        ("     else", "    else"),
+    ),
     "a match in parentheses": (
         body(f"1 plus ({MATCH})"),
         "`match` cannot stand there",
@@ -280,9 +285,10 @@ def test_a_slip_gets_the_nearest_name(flang, text, slip, meant):
         body("m"),
         body("let sum equals (let weight equals 1 weight)\nwieght"),
         body("top-left"),
+        body("value"),
         module("M", "uses «Tariffs»") + recursive("n: nat", "«Owm»"),
     ],
-    ids=["far", "short", "out of scope", "no subtraction", "private"],
+    ids=["far", "short", "out of scope", "no subtraction", "no local", "private"],
 )
 def test_no_hint_is_better_than_a_wrong_one(flang, text):
     assert program_hints(flang, text) == []
@@ -321,7 +327,7 @@ def test_a_slip_on_the_command_line(flang, line, hint):
 
 EXAMPLE = "example «three»\n    given n equals 3\n    expected 0\n  "
 CALL = 'run a.flang --function F --args {"n":3}'
-LONG = recursive("n: nat", EXAMPLE + COUNTDOWN + "(n minus 1)")
+LONG = recursive("n: nat", EXAMPLE + COUNTDOWN + "(n minus 1)", mark="")
 ENDLESS = recursive("n: nat", EXAMPLE + COUNTDOWN + "n minus 1", mark="")
 STUCK = recursive("n: number", f"decreases n\n  {COUNTDOWN}(n times 1)")
 
