@@ -5,7 +5,7 @@ Patterns do not nest, so each covers one thing, which its label names.
 
 import math
 
-from flang.check.show import cut_short, in_either_language
+from flang.check.show import MAX_NAMED_GAPS, cut_short, in_either_language
 from flang.check.solver import MatchNote, Setting, Solver, complain, describe_type
 from flang.check.typed import (
     AnyPattern,
@@ -80,11 +80,12 @@ def pattern_message(setting: Setting, subject: Type, pattern: Pattern) -> Messag
     return in_either_language(label, RUSSIAN_LABELS.get(label, label))
 
 
-def needed_patterns(setting: Setting, subject: Type) -> list[Pattern]:
+def needed_patterns(setting: Setting, subject: Type, most: int) -> list[Pattern]:
+    """Of a sum, only the first `most` variants."""
     match subject:
         case NamedType(position) if not setting.declarations.definitions[position].is_record:
             count = len(setting.declarations.definitions[position].constructors)
-            return [VariantPattern(constructor, []) for constructor in range(count)]
+            return [VariantPattern(constructor, []) for constructor in range(min(count, most))]
         case ListType() | StringType():
             return [EmptyPattern(), ConsPattern(NO_BINDER, NO_BINDER)]
         case BooleanType():
@@ -117,8 +118,9 @@ def check_coverage(setting: Setting, solver: Solver, note: MatchNote, faults: se
                 complain(setting, solver, case.span, say("case-unreachable", shown, str(hider)))
     if not is_sound or "any" in lines:
         return
-    needed = needed_patterns(setting, subject)
+    needed = needed_patterns(setting, subject, len(lines) + MAX_NAMED_GAPS + 1)
     if missing := [each for each in needed if pattern_label(each) not in lines]:
-        cases = Series(tuple(pattern_message(setting, subject, each) for each in missing), ", ")
+        named = [pattern_message(setting, subject, each) for each in missing[:MAX_NAMED_GAPS]]
+        cases = Series((*named, "…") if len(missing) > MAX_NAMED_GAPS else tuple(named), ", ")
         message = say("cases-missing", describe_type(setting, solver, subject), cases)
         complain(setting, solver, note.span, message)

@@ -1,10 +1,11 @@
 """Match the written fields of a constructor to the declared ones, and supply the rest."""
 
+from collections.abc import Iterator
 from copy import copy
 
 from flang.check.declarations import Inlets
 from flang.check.lookup import Maker, maker_inlets
-from flang.check.show import in_either_language
+from flang.check.show import MAX_NAMED_GAPS, in_either_language
 from flang.check.solver import Setting, Solver, complain, expect_type, instantiate
 from flang.check.typed import NO_MODULE, Absence, Expr, Init, Projection
 from flang.check.types import NamedType, OptionalType, substitute
@@ -13,9 +14,9 @@ from flang.problem import Span
 from flang.syntax.tree import InitSyntax
 
 
-def unwritten_fields(inlets: Inlets, written: list[InitSyntax]) -> list[int]:
+def unwritten_fields(inlets: Inlets, written: list[InitSyntax]) -> Iterator[int]:
     given = {inlets.positions.get(init.name) for init in written}
-    return [position for position in range(len(inlets.items)) if position not in given]
+    return (position for position in range(len(inlets.items)) if position not in given)
 
 
 def field_position(
@@ -47,16 +48,19 @@ def absent_fields(
     maker: Maker,
     written: list[InitSyntax],
 ) -> list[Init]:
-    """Optional fields that are left out are absent. The others are reported."""
+    """Optional fields that are left out are absent. The first of the others are reported."""
     inlets = maker_inlets(setting, maker)
     definition = setting.declarations.definitions[maker.type.definition]
-    inits = []
+    inits, gaps = [], 0
     for position in unwritten_fields(inlets, written):
+        if gaps == MAX_NAMED_GAPS:
+            break
         type_ = inlets.items[position].type
         if isinstance(type_, OptionalType):
             type_ = instantiate(solver, span, type_, maker.type.arguments)
             inits.append(Init(position, Absence(span, type_)))
         else:
+            gaps += 1
             member = definition.constructors[maker.constructor].members[position]
             name = in_either_language(member.alias, member.name)
             complain(setting, solver, span, say("field-left-out", owner, name))

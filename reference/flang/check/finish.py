@@ -29,7 +29,7 @@ from flang.problem import RefusalError, Span
 
 
 def start_unit(solver: Solver) -> None:
-    solver.unifier = Unifier([], [])
+    solver.unifier = Unifier([], [], [])
     solver.demands, solver.matches, solver.sizes = [], [], []
 
 
@@ -38,13 +38,17 @@ def settle_unit(setting: Setting, solver: Solver, span: Span) -> None:
     count = len(solver.problems)
     if solver.demands:
         settle_demands(setting, solver)
-    bindings = solver.unifier.bindings
+    unifier = solver.unifier
     for size in solver.sizes:
-        if is_too_large(bindings, size.type):
+        if is_too_large(unifier, size.type):
             raise RefusalError(too_large(setting.holder.module, size.span))
-    # An unknown that is bound to another is measured with that one.
-    known = [bound for bound in bindings if type(bound) is not UnknownType]
-    if any(is_too_large(bindings, bound) for bound in known):
+    # A closed unknown has been measured, and one that is bound to another is measured with it.
+    known = [
+        bound
+        for bound, weight in zip(unifier.bindings, unifier.weights, strict=True)
+        if weight <= 0 and type(bound) is not UnknownType
+    ]
+    if any(is_too_large(unifier, bound) for bound in known):
         raise RefusalError(too_large(setting.holder.module, span))
     faults = {problem.span for problem in solver.problems[count:]}
     for note in solver.matches:
@@ -53,8 +57,8 @@ def settle_unit(setting: Setting, solver: Solver, span: Span) -> None:
 
 def finish_expr(setting: Setting, solver: Solver, expr: Expr) -> Expr:
     """Replace the unknowns in a tree, in place, and complete the reads that waited."""
-    bindings = solver.unifier.bindings
-    expr.type = solved(bindings, expr.type)
+    unifier = solver.unifier
+    expr.type = solved(unifier, expr.type)
     match expr:
         case Local() | Literal():
             pass
@@ -64,7 +68,7 @@ def finish_expr(setting: Setting, solver: Solver, expr: Expr) -> Expr:
                 return finish_read(setting, solver, expr)
         case Call():
             if expr.type_arguments:
-                expr.type_arguments = all_solved(bindings, expr.type_arguments)
+                expr.type_arguments = all_solved(unifier, expr.type_arguments)
             expr.arguments = finish_all(setting, solver, expr.arguments)
         case Primitive():
             expr.operands = finish_all(setting, solver, expr.operands)
@@ -95,7 +99,7 @@ def finish_expr(setting: Setting, solver: Solver, expr: Expr) -> Expr:
             expr.target = finish_expr(setting, solver, expr.target)
             expr.arguments = finish_all(setting, solver, expr.arguments)
         case Tag():
-            expr.type_arguments = all_solved(bindings, expr.type_arguments)
+            expr.type_arguments = all_solved(unifier, expr.type_arguments)
             for init in expr.captures:
                 init.value = finish_expr(setting, solver, init.value)
         case Presence():

@@ -51,7 +51,7 @@ def entry_state(plans: list[StatedPlan], entry: int) -> Type:
 
 
 def types_agree(left: Type, right: Type) -> bool:
-    return unify(Unifier([], []), without_ranges(left), without_ranges(right)) != CLASH
+    return unify(Unifier([], [], []), without_ranges(left), without_ranges(right)) != CLASH
 
 
 def plan_function(

@@ -83,9 +83,7 @@ def check_example(
     for argument, parameter in zip(arguments, signature.parameters, strict=True):
         check_constant_ranges(setting, solver, argument, parameter.type)
     check_constant_ranges(setting, solver, wanted, signature.outcome)
-    return Example(
-        span, example.name, all_solved(solver.unifier.bindings, types), arguments, wanted
-    )
+    return Example(span, example.name, all_solved(solver.unifier, types), arguments, wanted)
 
 
 def check_function(
@@ -97,7 +95,7 @@ def check_function(
 ) -> Function:
     declaration, outcome = signature.declaration, signature.plain_outcome
     setting = Setting(declarations, signature.holder, declaration.type_parameters, False)
-    solver = Solver(Unifier([], []), [], [], [], [ERROR] * declaration.slot_count, 0, problems)
+    solver = Solver(Unifier([], [], []), [], [], [], [ERROR] * declaration.slot_count, 0, problems)
     for parameter, inlet in zip(signature.parameters, signature.inlets.items, strict=True):
         solver.locals[parameter.binder.slot] = inlet.type
     role = Role("result-misfit", declaration.name, "")

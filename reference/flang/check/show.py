@@ -20,6 +20,7 @@ from flang.check.types import (
 from flang.messages import Message, say
 
 MAX_SHOWN_LENGTH = 200
+MAX_NAMED_GAPS = 20  # The missing fields of one constructor, or cases of one match.
 
 # The words for number, string and boolean. Russian declines them after a preposition.
 ENGLISH = ("number", "string", "boolean")

@@ -101,6 +101,7 @@ def fresh_unknown(solver: Solver) -> Type:
     bindings = solver.unifier.bindings
     unknown = UnknownType(len(bindings))
     bindings.append(unknown)
+    solver.unifier.weights.append(0)
     return unknown
 
 
@@ -153,8 +154,8 @@ def role_owner(role: Role) -> Message:
 
 
 def describe_type(setting: Setting, solver: Solver, type_: Type) -> Message:
-    bindings = solver.unifier.bindings
-    if is_too_large(bindings, type_):
+    unifier = solver.unifier
+    if is_too_large(unifier, type_):
         return "…"
-    known = solved(bindings, type_, ERROR)
+    known = solved(unifier, type_, ERROR)
     return type_message(setting.declarations.definitions, setting.type_parameters, known)

@@ -3,6 +3,10 @@
 `bindings` has a type for each unknown; one that is still open is bound to itself. Types share
 their parts, so a small one can be huge when written out. Every walk therefore counts nodes
 against the `room` that the limit leaves, and a negative room says why the walk stopped.
+
+An unknown that is bound to a type with nothing open in it is closed. Its binding holds no unknowns
+and its weight is the number of nodes, so no walk need enter it. The weight of an open unknown is
+minus the length of the longest chain that leads to it.
 """
 
 from collections.abc import Sequence
@@ -30,11 +34,13 @@ from flang.problem import Problem, Span
 TOO_LARGE = -1
 CLASH = -2
 NO_UNKNOWN = -1
+EVERY_UNKNOWN = -2
 
 
 @dataclass(slots=True)
 class Unifier:
     bindings: list[Type]
+    weights: list[int]
     trail: list[UnknownType]  # The unknowns that have been bound, in order.
 
 
@@ -62,22 +68,26 @@ def follow(bindings: list[Type], type_: Type) -> Type:
     return type_
 
 
-def room_after(bindings: list[Type], type_: Type, room: int, shunned: int) -> int:
-    """Count the nodes of a type. Meeting the unknown `shunned` is a clash."""
+def room_after(unifier: Unifier, type_: Type, room: int, shunned: int) -> int:
+    """Count the nodes of a type. Meeting the open unknown `shunned` is a clash."""
     if type(type_) is UnknownType:
-        type_ = follow(bindings, type_)
-        if type(type_) is UnknownType and type_.unknown == shunned:
+        weight, bound = unifier.weights[type_.unknown], unifier.bindings[type_.unknown]
+        if weight > 0:
+            return max(room - weight, TOO_LARGE)
+        if bound is not type_:
+            return room_after(unifier, bound, room, shunned)
+        if shunned in (type_.unknown, EVERY_UNKNOWN):
             return CLASH
     room -= 1
     for inner in inner_types(type_):
         if room < 0:
             break
-        room = room_after(bindings, inner, room, shunned)
+        room = room_after(unifier, inner, room, shunned)
     return room
 
 
-def is_too_large(bindings: list[Type], type_: Type) -> bool:
-    return room_after(bindings, type_, MAX_TYPE_NODES, NO_UNKNOWN) < 0
+def is_too_large(unifier: Unifier, type_: Type) -> bool:
+    return room_after(unifier, type_, MAX_TYPE_NODES, NO_UNKNOWN) < 0
 
 
 def is_same_leaf(left: Type, right: Type) -> bool:
@@ -97,20 +107,18 @@ def unify(unifier: Unifier, left: Type, right: Type) -> int:
         while len(unifier.trail) > mark:
             unknown = unifier.trail.pop()
             unifier.bindings[unknown.unknown] = unknown
+            unifier.weights[unknown.unknown] = min(unifier.weights[unknown.unknown], 0)
     return room
 
 
-def unify_within(unifier: Unifier, left: Type, right: Type, room: int) -> int:
-    left, right = follow(unifier.bindings, left), follow(unifier.bindings, right)
+def unify_within(unifier: Unifier, found: Type, wanted: Type, room: int) -> int:
+    left, right = follow(unifier.bindings, found), follow(unifier.bindings, wanted)
     if type(left) is UnknownType:
-        if left is right:
-            return room - 1
-        # The younger unknown points at the older, which keeps chains short.
-        if type(right) is UnknownType and right.unknown > left.unknown:
-            return bind_unknown(unifier, right, left, room)
-        return bind_unknown(unifier, left, right, room)
+        if type(right) is UnknownType:
+            return join_unknowns(unifier, left, right, room)
+        return bind_unknown(unifier, left, wanted, room)
     if type(right) is UnknownType:
-        return bind_unknown(unifier, right, left, room)
+        return bind_unknown(unifier, right, found, room)
     if type(left) is ErrorType or type(right) is ErrorType:
         room -= 1
         for inner in inner_types(right if type(left) is ErrorType else left):
@@ -138,36 +146,53 @@ def is_same_shape(left: Type, right: Type) -> bool:
     return type(left) is type(right)
 
 
+def join_unknowns(unifier: Unifier, left: UnknownType, right: UnknownType, room: int) -> int:
+    """The shorter chain is led to the longer, so that none outgrows the logarithm of their size."""
+    weights = unifier.weights
+    if left is not right:
+        if weights[left.unknown] < weights[right.unknown]:
+            left, right = right, left
+        weights[right.unknown] = min(weights[right.unknown], weights[left.unknown] - 1)
+        unifier.bindings[left.unknown] = right
+        unifier.trail.append(left)
+    return room - 1
+
+
 def bind_unknown(unifier: Unifier, unknown: UnknownType, type_: Type, room: int) -> int:
-    room = room_after(unifier.bindings, type_, room, unknown.unknown)
-    if room >= 0:
+    rest = room_after(unifier, type_, room, EVERY_UNKNOWN)
+    if rest >= 0:
+        type_ = solved(unifier, type_)
+        unifier.weights[unknown.unknown] = room - rest
+    elif rest == CLASH:
+        rest = room_after(unifier, type_, room, unknown.unknown)
+        type_ = follow(unifier.bindings, type_)
+    if rest >= 0:
         unifier.bindings[unknown.unknown] = type_
         unifier.trail.append(unknown)
-    return room
+    return rest
 
 
-def solved(bindings: list[Type], type_: Type, default: Type = NULL) -> Type:
+def solved(unifier: Unifier, type_: Type, default: Type = NULL) -> Type:
     """The type with each unknown replaced by its binding, or by `default` if it has none."""
     if type(type_) is UnknownType:
-        type_ = follow(bindings, type_)
-        if type(type_) is UnknownType:
-            return default
+        bound = unifier.bindings[type_.unknown]
+        if unifier.weights[type_.unknown] > 0:
+            return bound
+        return default if bound is type_ else solved(unifier, bound, default)
     if type(type_) is NamedType:
         if not type_.arguments:
             return type_
-        return NamedType(type_.definition, all_solved(bindings, type_.arguments, default))
+        return NamedType(type_.definition, all_solved(unifier, type_.arguments, default))
     if type(type_) is ListType:
-        element = solved(bindings, type_.element, default)
+        element = solved(unifier, type_.element, default)
         return type_ if element is type_.element else ListType(element)
     if type(type_) is OptionalType:
-        return OptionalType(solved(bindings, type_.element, default))
+        return OptionalType(solved(unifier, type_.element, default))
     if type(type_) is FunctionType:
-        parameters = all_solved(bindings, type_.parameters, default)
-        return FunctionType(parameters, solved(bindings, type_.outcome, default))
+        parameters = all_solved(unifier, type_.parameters, default)
+        return FunctionType(parameters, solved(unifier, type_.outcome, default))
     return type_
 
 
-def all_solved(
-    bindings: list[Type], types: Sequence[Type], default: Type = NULL
-) -> tuple[Type, ...]:
-    return tuple([solved(bindings, each, default) for each in types])
+def all_solved(unifier: Unifier, types: Sequence[Type], default: Type = NULL) -> tuple[Type, ...]:
+    return tuple([solved(unifier, each, default) for each in types])

@@ -22,7 +22,7 @@ from flang.check.types import (
     Type,
     substitute,
 )
-from flang.check.unify import is_too_large, too_large
+from flang.check.unify import Unifier, is_too_large, too_large
 from flang.library.graphs import components
 from flang.messages import Message, Series, say
 from flang.problem import Problem, RefusalError, Span
@@ -109,7 +109,7 @@ def read_type(
     names: TypeNames, holder: Holder, written: TypeSyntax, problems: list[Problem]
 ) -> Type:
     type_ = expand_type(names, holder, written, problems)
-    if is_too_large([], type_):
+    if is_too_large(Unifier([], [], []), type_):
         raise RefusalError(too_large(holder.module, holder.span))
     return type_
 

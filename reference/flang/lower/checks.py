@@ -1,6 +1,8 @@
 """Write the tests that the language makes at run time: ranges, guards and limits."""
 
-from flang.check.typed import Call, Function, StepGuard
+from bisect import bisect_right
+
+from flang.check.typed import Call, Function, Guard, StepGuard
 from flang.lower.builder import (
     Builder,
     World,
@@ -72,10 +74,15 @@ def invoke(
     return Invoke(shape, callee, is_deeper, operands)
 
 
+def guard_site(guard: Guard) -> int:
+    return guard.site
+
+
 def guard_call(world: World, builder: Builder, call: Call, operands: list[Term]) -> list[Term]:
     """Write the guards of a call, and give its arguments, as atoms if a guard has read them."""
     caller, callee = world.functions[builder.current], world.functions[call.callee]
-    guards = [guard for guard in caller.guards if guard.site == call.site]
+    earlier = bisect_right(caller.guards, call.site - 1, key=guard_site)
+    guards = caller.guards[earlier : bisect_right(caller.guards, call.site, key=guard_site)]
     if not guards:
         return operands
     operands = [as_atom(builder, "", each) for each in operands]

@@ -50,7 +50,7 @@ class Signatures:
 
 @dataclass(slots=True)
 class Ledger:
-    """Only counted locals are ever alive. `loans` lists what was borrowed from each local."""
+    """Only counted locals are ever alive. `loans` has what the open blocks borrowed from each."""
 
     current: int
     locals: list[Register]
@@ -110,15 +110,15 @@ def survivors(ledger: Ledger, local: int) -> list[int]:
 
 def release(ledger: Ledger, local: int) -> None:
     """Give up the reference of a local that is no longer alive."""
-    kept: list[int] = []
     heirs, case, has_slice_heir = [], 0, False
+    kept: dict[int, None] = {}
     for loan in ledger.loans[local]:
         alive, term = survivors(ledger, loan.local), loan.term
         if not alive:
             continue
         if isinstance(term, Part) and (not kept or term.case == case) and term.position not in kept:
             case = term.case
-            kept.append(term.position)
+            kept[term.position] = None
             heirs.append(loan.local)
         elif is_slice(term) and not has_slice_heir:
             has_slice_heir = True
@@ -126,7 +126,7 @@ def release(ledger: Ledger, local: int) -> None:
         else:
             ledger.counts.extend(Retain(each) for each in alive)
     if not has_slice_heir:
-        ledger.counts.append(Dismantle(local, case, kept) if kept else Release(local))
+        ledger.counts.append(Dismantle(local, case, list(kept)) if kept else Release(local))
     for heir in heirs:
         if not ledger.is_alive[heir]:
             release(ledger, heir)
@@ -160,8 +160,17 @@ def own_block(
     for statement in block:
         own_statement(signatures, ledger, statement)
     flush_counts(ledger)
+    close_loans(ledger, block)
     owned, ledger.block = ledger.block, outer
     return owned
+
+
+def close_loans(ledger: Ledger, block: list[Statement]) -> None:
+    """What a block borrowed has ended with it, and later blocks need not look at it again."""
+    for statement in block:
+        action = statement.action
+        if isinstance(action, Assign) and ledger.lenders[action.local] != NO_LOCAL:
+            ledger.loans[ledger.lenders[action.local]].pop()
 
 
 def own_statement(signatures: Signatures, ledger: Ledger, statement: Statement) -> None:

@@ -27,6 +27,7 @@ from flang.lower.lowered import (
     Way,
     Yield,
     mentioned,
+    without,
 )
 from flang.lower.operations import Nature
 
@@ -139,11 +140,6 @@ def mark_branch(liveness: Liveness, branch: Branch) -> None:
     ending = wake(liveness, [local for way in marked for local in way.ending + mentioned(way.test)])
     ways = [Way(way.test, without(ending, way.ending), way.block) for way in marked]
     liveness.backwards.append(Statement(replace(branch, ways=ways), ending))
-
-
-def without(locals_: list[int], excluded: list[int]) -> list[int]:
-    lookup = set(excluded)
-    return [local for local in locals_ if local not in lookup]
 
 
 def mark_loop(liveness: Liveness, loop: Each) -> None:

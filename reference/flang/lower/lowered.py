@@ -6,6 +6,7 @@ Steps, depth, guards, ranges and contracts are explicit. Ownership adds `Shared`
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from flang.lower.operations import Operation
@@ -245,3 +246,8 @@ def mentioned(term: Term) -> list[int]:
             return mentioned(term.subject)
         case _:
             return []
+
+
+def without(numbers: Iterable[int], excluded: list[int]) -> list[int]:
+    lookup = set(excluded)
+    return [each for each in numbers if each not in lookup]

@@ -41,12 +41,14 @@ from flang.lower.lowered import (
     Way,
     Yield,
     mentioned,
+    without,
 )
 from flang.lower.shapes import NUMBER_SHAPE
 
 MAX_INDENT = 96  # Columns, at four to a block.
 MAX_CHAINED_WAYS = 100  # Each `else if` nests in the compiler's own tree.
 MAX_INLINE_LINES = 5
+MAX_INLINE_DROPS = 32  # Past this many fields, a cell is left to the function that frees it.
 
 
 @dataclass(slots=True)
@@ -147,9 +149,13 @@ def print_count(printer: Printer, scope: Scope, count: Count) -> list[str]:
             return [drop_statement(printer, shape, value)]
         case Dismantle(_, case, kept):
             places = printer.shapes[shape].cases[case].places
-            others = [position for position in range(len(places)) if position not in kept]
+            is_struct = storage_of(printer, shape) is Storage.STRUCT
+            if not is_struct and len(places) - len(kept) > MAX_INLINE_DROPS:
+                dups = count_fields(printer, shape, case, value, kept, False)
+                return [*dups, drop_statement(printer, shape, value)]
+            others = without(range(len(places)), kept)
             drops = count_fields(printer, shape, case, value, others, True)
-            if storage_of(printer, shape) is Storage.STRUCT:
+            if is_struct:
                 return drops
             unique = " ".join([*drops, free_statement(printer, shape, case, value)])
             dups = count_fields(printer, shape, case, value, kept, False)
