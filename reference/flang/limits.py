@@ -14,6 +14,8 @@ MAX_INSTANCES = 100_000  # Sets of function values are exponentially many.
 MAX_SIZE_CHANGE_GRAPHS = 100_000  # The closure is exponential in the parameters.
 MAX_FUNCTION_NODES = 1_000_000  # A monad block copies its rest once per carrier.
 MAX_SPECIALISED_NODES = 10_000_000
+MAX_COMPILE_TIME_WORK = 100_000_000  # A total function may still run for years.
+MAX_CONSTANT_BYTES = 64 * 1024 * 1024  # Values share their parts, and constants do not.
 
 DEFAULT_MAX_STEPS = 1_000_000
 DEFAULT_MAX_DEPTH = 100_000

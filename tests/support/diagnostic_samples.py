@@ -79,6 +79,7 @@ SAMPLES = {
         module("A", "uses «Rates»", functions=["Rate"]), files={"b.flang": RATES}
     ),
     "FLANG_EMBED": Sample(function('length embedded file "rates.txt"')),
+    "FLANG_COMPILE_TIME": Sample(function("at compile time (n plus 1)")),
     "FLANG_UNKNOWN_NAME": Sample(function("«Postge» of n") + function("n", name="Postage")),
     "FLANG_AMBIGUOUS_NAME": Sample(function("цены", accepts="цена: number, цену: number")),
     "FLANG_TYPE": Sample(function("«G» of «G» of n and 2") + function("n", name="G")),

@@ -88,7 +88,6 @@ ERRORS = [
     (function('string from "${a"'), "FLANG_PARSE", 2, 15, "never closed"),
     (function('string from "${ }"'), "FLANG_PARSE", 2, 15, "empty"),
     (function('string from "${a) plus (b}"'), "FLANG_PARSE", 2, 15, "expected"),
-    (function("at compile time 1"), "FLANG_PARSE", 2, 3, "this version"),
     ("process «P»\n", "FLANG_PARSE", 1, 1, "this version"),
     ("category «C»\nuses «M»", "FLANG_PARSE", 2, 1, "`module`"),
     ("type «T»\n", "FLANG_PARSE", 1, 1, "`variant`"),

@@ -25,6 +25,7 @@ from flang.check.typed import (
     Local,
     MeasureGuard,
     Pattern,
+    Precomputed,
     Presence,
     Primitive,
     Program,
@@ -137,6 +138,8 @@ def node_text(legend: Legend, expr: Expr) -> str:
             return "required"
         case Enclosure():
             return "enclosed"
+        case Precomputed():
+            return "at compile time"
 
 
 def with_names(names: list[str]) -> str:

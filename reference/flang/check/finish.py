@@ -14,6 +14,7 @@ from flang.check.typed import (
     Listing,
     Literal,
     Local,
+    Precomputed,
     Presence,
     Primitive,
     Projection,
@@ -106,7 +107,7 @@ def finish_expr(setting: Setting, solver: Solver, expr: Expr) -> Expr:
             expr.value = finish_expr(setting, solver, expr.value)
             if isinstance(expr.value, Requirement):
                 return expr.value.value
-        case Requirement() | Enclosure():
+        case Requirement() | Enclosure() | Precomputed():
             expr.value = finish_expr(setting, solver, expr.value)
     return expr
 

@@ -18,6 +18,7 @@ from flang.check.typed import (
     Function,
     Literal,
     Local,
+    Precomputed,
     Program,
     Selection,
     Tag,
@@ -58,7 +59,7 @@ Flow = tuple[FlowSource, ...]
 
 
 class CallRegion(Enum):
-    """Where in its function a call stands. Contracts and examples are aside."""
+    """Where in its function a call stands. Contracts, examples and compile time are aside."""
 
     BODY = "body"
     MEASURE = "measure"
@@ -166,6 +167,10 @@ def trace_flow(tracer: Tracer, expr: Expr) -> Flow:
             tracer.calls.append(CallSite(expr, tracer.region, target, arguments))
         case Tag():
             return trace_tag(tracer, expr)
+        case Precomputed():
+            region, tracer.region = tracer.region, CallRegion.ASIDE
+            trace_flow(tracer, expr.value)
+            tracer.region = region
         case _:
             for part in subexpressions(expr):
                 trace_flow(tracer, part)

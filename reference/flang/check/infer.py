@@ -36,6 +36,7 @@ from flang.check.lookup import (
     maker_inlets,
 )
 from flang.check.patterns import check_pattern, passing_arms
+from flang.check.precomputed import outer_locals
 from flang.check.ranges import check_literal_range
 from flang.check.scope import Declared, Kind
 from flang.check.solver import (
@@ -66,6 +67,7 @@ from flang.check.typed import (
     Listing,
     Literal,
     Local,
+    Precomputed,
     Primitive,
     Reduction,
     Selection,
@@ -191,6 +193,15 @@ def infer_list(setting: Setting, solver: Solver, syntax: tree.ListSyntax) -> Exp
 
 def infer_embedded(setting: Setting, solver: Solver, syntax: tree.EmbedSyntax) -> Expr:
     return embedded_expr(setting.declarations.names.modules[setting.holder.module], syntax)
+
+
+def infer_compile_time(setting: Setting, solver: Solver, syntax: tree.CompileTimeSyntax) -> Expr:
+    if names := outer_locals(syntax.value, syntax.first_slot):
+        complain(setting, solver, syntax.span, say("compile-time-local", names[0]))
+    value = infer(setting, solver, syntax.value)
+    solver.site_count += 1
+    solver.has_forms = True
+    return Precomputed(syntax.span, value.type, solver.site_count - 1, value)
 
 
 def check_inlet(
@@ -468,4 +479,5 @@ INFER: dict[type, Callable[[Setting, Solver, Any], Expr]] = {
     tree.WalkSyntax: infer_walk,
     tree.FoldSyntax: infer_fold,
     tree.EmbedSyntax: infer_embedded,
+    tree.CompileTimeSyntax: infer_compile_time,
 }

@@ -14,6 +14,7 @@ from flang.check.finish import finish_all, finish_expr, settle_unit, start_unit
 from flang.check.infer import CONDITION, check, check_inlet, infer
 from flang.check.linked import Module
 from flang.check.plans import check_plans, entry_state, state_plans
+from flang.check.precomputed import forms_within, function_roots, generic_forms
 from flang.check.ranges import check_constant_ranges
 from flang.check.scope import Kind, Scopes, resolve
 from flang.check.solver import Setting, Solver, complain, fresh_unknowns
@@ -110,7 +111,7 @@ def check_function(
     postconditions = check_contracts(setting, solver, declaration.postconditions)
     in_example = replace(setting, is_example=True) if declaration.examples else setting
     examples = [check_example(in_example, solver, signature, each) for each in declaration.examples]
-    return Function(
+    function = Function(
         module=signature.holder.module,
         span=declaration.span,
         name=declaration.name,
@@ -129,7 +130,12 @@ def check_function(
         slot_count=len(solver.locals),
         is_recursive=False,
         guards=[],
+        forms=[],
     )
+    if solver.has_forms:
+        function.forms = forms_within([], function_roots(function))
+        problems += generic_forms(function)
+    return function
 
 
 def check_functions(declarations: Declarations, problems: list[Problem]) -> list[Function]:

@@ -91,6 +91,7 @@ class Solver:
     locals: list[Type]  # By slot.
     site_count: int
     problems: list[Problem]
+    has_forms: bool = False
 
 
 def complain(setting: Setting, solver: Solver, span: Span, message: Message) -> None:

@@ -12,6 +12,7 @@ from flang.check.scope import Scopes, build_scopes
 from flang.check.search import Library, open_library
 from flang.check.typed import Program
 from flang.diagnostics import report_problems, report_text
+from flang.limits import DEFAULT_MAX_DEPTH, DEFAULT_MAX_STEPS
 from flang.messages import load_catalogue, render_message
 from flang.problem import Problem
 from flang.stack import on_large_stack
@@ -36,7 +37,9 @@ def link_program(disk: Disk, library: Library, entry: Entry) -> Linking:
     return Linking(modules, scopes, problems + find_duplicates(scopes))
 
 
-def check_stages(linking: Linking, timed: Timer) -> tuple[Program, list[Problem]]:
+def check_stages(
+    linking: Linking, timed: Timer, steps: int = DEFAULT_MAX_STEPS, depth: int = DEFAULT_MAX_DEPTH
+) -> tuple[Program, list[Problem]]:
     """The stages after linking. Each is imported only if it runs, which keeps start-up quick."""
     with timed("types"):
         from flang.check.growth import check_growth
@@ -57,6 +60,14 @@ def check_stages(linking: Linking, timed: Timer) -> tuple[Program, list[Problem]
         from flang.lower.budget import check_specialisations
 
         problems += check_specialisations(program)
+    if has_errors(problems):
+        return program, problems
+    with timed("constants"):
+        if any(function.forms for function in program.functions):
+            from flang.evaluate.constants import compute_constants
+
+            program, more = compute_constants(program, steps, depth)
+            problems += more or check_specialisations(program)
     return program, problems
 
 

@@ -7,6 +7,7 @@ program are all the function values that it can ever hold.
 from dataclasses import dataclass
 
 from flang.check.fitting import Term, shape_key, term_key, types_fit, unifier_of
+from flang.check.precomputed import own_nodes
 from flang.check.typed import Expr, Function, Program, Tag, subexpressions
 from flang.check.types import DATA, FunctionType, ParameterType, Type
 
@@ -49,10 +50,11 @@ def function_nodes(program: Program, function: Function) -> list[Expr]:
 
 
 def program_tags(program: Program) -> list[Taken]:
-    """The distinct tags, in program order."""
+    """The distinct tags, in program order. Those that only compile time saw count too."""
     found: dict[str, Taken] = {}
     for function in program.functions:
-        for expr in function_nodes(program, function):
+        operands = own_nodes([], [form.value for form in function.forms])
+        for expr in function_nodes(program, function) + operands:
             if isinstance(expr, Tag):
                 captured = [capture.position for capture in expr.captures]
                 key = f"{expr.callee} {captured} {shape_key(expr.type)}"

@@ -232,6 +232,16 @@ class Enclosure:
     value: Expr
 
 
+@dataclass(slots=True)
+class Precomputed:
+    """`at compile time`. In a checked program `value` is a constant: its operand's value."""
+
+    span: Span
+    type: Type
+    site: int
+    value: Expr
+
+
 Expr = (
     Literal
     | Local
@@ -251,6 +261,7 @@ Expr = (
     | Presence
     | Requirement
     | Enclosure
+    | Precomputed
 )
 
 
@@ -341,6 +352,7 @@ class Function:
     slot_count: int
     is_recursive: bool
     guards: list[Guard]
+    forms: list[Precomputed]  # Its `at compile time` forms as written, outer ones first.
 
 
 @dataclass(slots=True)
@@ -399,5 +411,5 @@ def subexpressions(expr: Expr) -> list[Expr]:
             return [expr.target, *expr.arguments]
         case Tag():
             return [capture.value for capture in expr.captures]
-        case Presence() | Requirement() | Enclosure():
+        case Presence() | Requirement() | Enclosure() | Precomputed():
             return [expr.value]

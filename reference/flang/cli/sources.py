@@ -10,7 +10,7 @@ from flang.check.load import Entry, open_entry
 from flang.check.search import open_library
 from flang.check.stages import Linking, check_stages, has_errors, link_program
 from flang.check.typed import Program
-from flang.cli.invocation import Invocation, wants_json
+from flang.cli.invocation import Invocation, flag_count, wants_json
 from flang.cli.output import (
     WRONG_PROGRAM,
     CommandError,
@@ -20,6 +20,7 @@ from flang.cli.output import (
 )
 from flang.diagnostics import Report, report_problems, report_text
 from flang.library.json import quote
+from flang.limits import DEFAULT_MAX_DEPTH, DEFAULT_MAX_STEPS
 from flang.messages import Catalogue, load_catalogue, say
 from flang.problem import Problem
 from flang.syntax.tree import Surface
@@ -100,7 +101,9 @@ def check_file(invocation: Invocation, path: str, disk: Disk | None = None) -> C
     Several files of one command share a `disk`, so that each directory is read once.
     """
     linking = link_file(invocation, disk or Disk(), path)
-    program, problems = check_stages(linking, partial(timed, invocation))
+    steps = flag_count(invocation, "--max-steps", DEFAULT_MAX_STEPS)
+    depth = flag_count(invocation, "--max-depth", DEFAULT_MAX_DEPTH)
+    program, problems = check_stages(linking, partial(timed, invocation), steps, depth)
     language = message_language(invocation, linking.modules)
     catalogue = load_catalogue(language)
     report = report_problems(catalogue, linking.modules, problems)

@@ -75,6 +75,20 @@ class Translator:
                 return self.translate(expr.value, False)
             case typed.Absence():
                 return constant_code(None)
+            case typed.Precomputed():
+                return constant_code(self.translate(expr.value, False)([]))
+
+    def loop_body(self, expr: Expr, is_test: bool) -> Code:
+        """At compile time, each item that a loop goes past is work."""
+        body, runtime = self.translate(expr, False), self.runtime
+
+        def run(frame: Frame) -> Value:
+            value = body(frame)
+            if not is_test or value:
+                runtime.spend()
+            return value
+
+        return run if runtime.is_metered else body
 
     def operands(self, exprs: list[Expr]) -> list[Code]:
         return [self.translate(expr, False) for expr in exprs]
@@ -155,7 +169,8 @@ class Translator:
         return with_field_ranges(declared, code)
 
     def traversal(self, expr: typed.Traversal) -> Code:
-        over, body = self.operands([expr.over, expr.body])
+        over = self.translate(expr.over, False)
+        body = self.loop_body(expr.body, expr.walk is Walk.FOR_ALL)
         slot = self.places[expr.element.slot]
 
         def run_map(frame: Frame) -> Value:
@@ -183,7 +198,8 @@ class Translator:
         return {Walk.MAP: run_map, Walk.FILTER: run_filter, Walk.FOR_ALL: run_for_all}[expr.walk]
 
     def reduction(self, expr: typed.Reduction) -> Code:
-        over, start, body = self.operands([expr.over, expr.start, expr.body])
+        over, start = self.operands([expr.over, expr.start])
+        body = self.loop_body(expr.body, False)
         accumulator, element = self.places[expr.accumulator.slot], self.places[expr.element.slot]
 
         def run(frame: Frame) -> Value:

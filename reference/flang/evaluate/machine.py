@@ -92,7 +92,17 @@ class Machine:
             code = with_contracts(translator, code)
         if function.has_twin:
             code = without_limits(self.runtime, code)
-        return with_parameter_ranges(function, code)
+        code = with_parameter_ranges(function, code)
+        is_metered = self.runtime.is_metered and routine.is_counted
+        return with_meter(self.runtime, code) if is_metered else code
+
+
+def with_meter(runtime: Runtime, code: Code) -> Code:
+    def run(frame: Frame) -> Value:
+        runtime.spend()
+        return code(frame)
+
+    return run
 
 
 def twin_code(function: Function, twin: Twin) -> Code:

@@ -11,6 +11,7 @@ from typing import Any
 
 from flang.check.typed import Function, Program
 from flang.evaluate.values import EvaluationError, Shape, Value
+from flang.limits import MAX_COMPILE_TIME_WORK
 from flang.messages import say
 
 Frame = list[Any]
@@ -39,6 +40,8 @@ class Runtime:
     max_steps: int = UNLIMITED
     max_depth: int = UNLIMITED
     is_in_clause: bool = False
+    is_metered: bool = False  # At compile time, when `work_left` counts down.
+    work_left: int = 0
     shapes: dict[tuple[int, int], Shape] = field(default_factory=dict)
     function_shapes: dict[tuple[int, tuple[int, ...]], Shape] = field(default_factory=dict)
     captured: dict[Shape, tuple[int, ...]] = field(default_factory=dict)
@@ -60,13 +63,19 @@ class Runtime:
                 return result
             frame = result
 
+    def spend(self) -> None:
+        self.work_left -= 1
+        if self.work_left < 0:
+            raise EvaluationError(say("limit-work", str(MAX_COMPILE_TIME_WORK)))
+
     def shape(self, definition: int, constructor: int) -> Shape:
         key = definition, constructor
         if key not in self.shapes:
             declared = self.program.definitions[definition]
             made = declared.constructors[constructor]
             fields = tuple(member.name for member in made.members)
-            self.shapes[key] = Shape(None if declared.is_record else made.name, fields, constructor)
+            name = None if declared.is_record else made.name
+            self.shapes[key] = Shape(name, fields, constructor, definition=definition)
         return self.shapes[key]
 
     def function_shape(self, callee: int, captured: tuple[int, ...]) -> Shape:

@@ -32,6 +32,7 @@ class Shape:
     fields: tuple[str, ...]
     constructor: int = 0
     callee: int | None = None
+    definition: int = 0
 
 
 class EvaluationError(Exception):

@@ -49,6 +49,7 @@ def dispatcher(known: list[Shape], shape: int, closures: list[Closure], module: 
         slot_count=slot_count,
         is_recursive=False,
         guards=[],
+        forms=[],
     )
 
 

@@ -17,6 +17,7 @@ from flang.check.typed import (
     Listing,
     Literal,
     Local,
+    Precomputed,
     Presence,
     Primitive,
     Projection,
@@ -151,8 +152,8 @@ def lower_value(world: World, builder: Builder, expr: Expr) -> Term:
         case Enclosure():
             value = lower_atom(world, builder, expr.value)
             return value if value.shape == DATA_SHAPE else operate(world, shape, "enclose", [value])
-        case Application() | Tag():
-            raise AssertionError("specialisation leaves no function value")
+        case Application() | Tag() | Precomputed():
+            raise AssertionError("specialisation leaves none of these")
 
 
 def lower_local(world: World, builder: Builder, expr: Expr) -> int:

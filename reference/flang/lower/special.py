@@ -24,6 +24,7 @@ from flang.check.typed import (
     Literal,
     Local,
     Parameter,
+    Precomputed,
     Presence,
     Primitive,
     Program,
@@ -252,5 +253,7 @@ def copy_expr(specialiser: Specialiser, arguments: list[int], expr: Expr) -> Exp
             record = compound_shape(shapes, expr.definition, nulls)
             value = copy_expr(specialiser, arguments, expr.value)
             return Requirement(span, type_, value, record, expr.position)
+        case Precomputed():
+            return copy_expr(specialiser, arguments, expr.value)
         case Enclosure():
             return Enclosure(span, type_, copy_expr(specialiser, arguments, expr.value))

@@ -10,6 +10,7 @@ from flang.syntax.tree import (
     ApplySyntax,
     CallSyntax,
     CaseSyntax,
+    CompileTimeSyntax,
     ConsPatternSyntax,
     ContractSyntax,
     EmbedSyntax,
@@ -295,5 +296,7 @@ def form_members(syntax: Syntax) -> Members:
         case FoldSyntax(_, over, start, accumulator, element, body):
             parts = {"over": syntax_json(over), "init": syntax_json(start), "acc": accumulator.name}
             return {"kind": "fold", **parts, "item": element.name, "body": syntax_json(body)}
+        case CompileTimeSyntax(_, value, _):
+            return {"kind": "compileTime", "value": syntax_json(value)}
         case EmbedSyntax(_, path, is_folder):
             return {"kind": "embeddedFolder" if is_folder else "embeddedFile", "path": path}

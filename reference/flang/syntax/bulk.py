@@ -4,6 +4,7 @@ from flang.limits import MAX_FUNCTION_NODES, MAX_TREE_DEPTH
 from flang.syntax.tree import (
     ApplySyntax,
     CallSyntax,
+    CompileTimeSyntax,
     FieldSyntax,
     FoldSyntax,
     IfSyntax,
@@ -52,6 +53,8 @@ def syntax_parts(syntax: Syntax) -> list[Syntax]:
             return [syntax.over, syntax.start, syntax.body]
         case ApplySyntax():
             return [syntax.target, *syntax.arguments]
+        case CompileTimeSyntax():
+            return [syntax.value]
         case _:
             return []
 

@@ -79,6 +79,7 @@ from flang.syntax.tree import (
     ApplySyntax,
     CallSyntax,
     CaseSyntax,
+    CompileTimeSyntax,
     EmbedSyntax,
     FieldSyntax,
     FoldSyntax,
@@ -303,8 +304,6 @@ def parse_list_of(parser: Parser, span: Span) -> Syntax:
 def parse_form(parser: Parser, token: Token) -> Syntax:
     """The form that a keyword begins. The keyword has been read."""
     span = token.span
-    if token.kind == "compileTime":
-        refuse(parser, span, say("parse-unsupported", token.text))
     match token.kind:
         case "let":
             return parse_let(parser, span)
@@ -330,6 +329,9 @@ def parse_form(parser: Parser, token: Token) -> Syntax:
             embed = EmbedSyntax(span, parse_string(parser), token.kind == "embeddedFolder")
             parser.embeds.append(embed)
             return embed
+        case "compileTime":
+            first_slot = parser.locals.count
+            return CompileTimeSyntax(span, parse_operand(parser), first_slot)
         case "emptyList":
             return ListSyntax(span, [])
         case "empty" if not starts_operand(parser, peek(parser)):

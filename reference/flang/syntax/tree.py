@@ -287,6 +287,15 @@ class EmbedSyntax:
     is_folder: bool
 
 
+@dataclass(slots=True)
+class CompileTimeSyntax:
+    """The locals that `value` binds itself have the slots from `first_slot` on."""
+
+    span: Span
+    value: Syntax
+    first_slot: int
+
+
 Syntax = (
     LiteralSyntax
     | LocalSyntax
@@ -305,6 +314,7 @@ Syntax = (
     | WalkSyntax
     | FoldSyntax
     | EmbedSyntax
+    | CompileTimeSyntax
 )
 
 

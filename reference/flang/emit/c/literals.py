@@ -7,6 +7,8 @@ from flang.syntax.tree import Scalar
 
 # Controls, line separators, the byte order mark and the twelve bidirectional controls.
 HIDDEN = re.compile("[\0-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]")
+# Only `at compile time` makes these, and generated code does not include <math.h>.
+NOT_FINITE = {"NaN": "(0.0 / 0.0)", "Infinity": "(1.0 / 0.0)", "-Infinity": "(-1.0 / 0.0)"}
 SHORT_ESCAPES = {"\n": "\\n", "\t": "\\t"}
 
 
@@ -41,6 +43,8 @@ def c_immediate(value: Scalar, is_static: bool) -> str:
             return f"FL_TEXT({literal})" if value.isascii() else f"FL_WIDE({literal}, {len(value)})"
         case float():
             digits = exact_number_text(value)
+            if digits in NOT_FINITE:
+                return NOT_FINITE[digits]
             return digits if "." in digits or "e" in digits else digits + ".0"
         case _:
             return "1" if value else "0"
