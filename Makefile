@@ -4,7 +4,7 @@ PYTHON ?= python3
 PIP = .venv/bin/python -m pip --quiet --disable-pip-version-check
 PYTEST = .venv/bin/python -m pytest --numprocesses 2 --dist worksteal
 
-.PHONY: bootstrap test test-slow test-all lint benchmark clean
+.PHONY: bootstrap test test-slow test-all lint benchmark scaling clean
 
 bootstrap: .venv/has-toolchain
 	@.venv/bin/python -m flang_bootstrap
@@ -25,6 +25,9 @@ lint: .venv/has-dev-tools
 
 benchmark: .venv/has-toolchain
 	@.venv/bin/python scripts/benchmark.py
+
+scaling: .venv/has-toolchain
+	@PYTHONPATH=tests .venv/bin/python scripts/scaling.py
 
 clean:
 	rm -rf build dist .mypy_cache .pytest_cache .ruff_cache

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from flang.check.typed import Definition
 from flang.check.types import (
+    ERROR,
     BooleanType,
     DataType,
     FunctionType,
@@ -20,6 +21,7 @@ from flang.check.types import (
 from flang.messages import Message, say
 
 MAX_SHOWN_LENGTH = 200
+MAX_SHOWN_DEPTH = 50  # Each level takes five characters or more, so the rest would be cut.
 MAX_NAMED_GAPS = 20  # The missing fields of one constructor, or cases of one match.
 
 # The words for number, string and boolean. Russian declines them after a preposition.
@@ -107,9 +109,33 @@ def reaches_right(type_: Type) -> bool:
 
 def type_message(definitions: list[Definition], parameter_names: list[str], type_: Type) -> Message:
     """A type as a hole of a diagnostic, whose language is not yet chosen."""
-    english = show_type(definitions, parameter_names, type_, False)
-    russian = show_type(definitions, parameter_names, type_, True)
-    return in_either_language(cut_short(english), cut_short(russian))
+    english = brief_type(definitions, parameter_names, type_, False)
+    return in_either_language(english, brief_type(definitions, parameter_names, type_, True))
+
+
+def brief_type(
+    definitions: Sequence[Definition], parameter_names: Sequence[str], type_: Type, is_russian: bool
+) -> str:
+    """A type as a message shows it."""
+    top = top_levels(type_, MAX_SHOWN_DEPTH)
+    return cut_short(show_type(definitions, parameter_names, top, is_russian))
+
+
+def top_levels(type_: Type, depth: int) -> Type:
+    if depth <= 0:
+        return ERROR
+    match type_:
+        case ListType(element):
+            return ListType(top_levels(element, depth - 1))
+        case OptionalType(element):
+            return OptionalType(top_levels(element, depth - 1))
+        case NamedType(position, arguments):
+            return NamedType(position, tuple(top_levels(each, depth - 1) for each in arguments))
+        case FunctionType(parameters, outcome):
+            inner = tuple(top_levels(each, depth - 1) for each in parameters)
+            return FunctionType(inner, top_levels(outcome, depth - 1))
+        case _:
+            return type_
 
 
 def in_either_language(english: str, russian: str) -> Message:

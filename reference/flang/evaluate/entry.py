@@ -9,7 +9,7 @@ from functools import cached_property
 
 from flang.check import types
 from flang.check.ranges import is_in_range
-from flang.check.show import show_type
+from flang.check.show import brief_type
 from flang.check.tags import Taken, outside_tags, program_tags
 from flang.check.typed import Function, Member, Program
 from flang.check.types import DATA, Type, substitute, without_ranges
@@ -160,7 +160,7 @@ class Admission:
         return self.refusal("entry-mismatch", path, wanted, found(data))
 
     def refusal(self, key: str, path: Path, wanted: Type, *more: Message) -> EvaluationError:
-        shown = show_type(self.entry.program.definitions, [], wanted, self.entry.is_russian)
+        shown = brief_type(self.entry.program.definitions, [], wanted, self.entry.is_russian)
         return EvaluationError(say(key, self.function.name, path_text(path), shown, *more))
 
 

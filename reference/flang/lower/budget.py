@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from flang.check.typed import Call, Expr, Function, Program, Tag, subexpressions
+from flang.check.typed import Call, Construction, Expr, Function, Program, Tag, subexpressions
 from flang.check.types import Type
 from flang.limits import MAX_SPECIALISATIONS, MAX_SPECIALISED_NODES, MAX_TYPE_NODES
 from flang.lower.shapes import DATA_SHAPE, shapes_of, start_shapes
@@ -18,8 +18,11 @@ class GenericUse:
 
 @dataclass(slots=True)
 class Bulk:
+    """Every declared type that a function handles is reached from the `types` of some function."""
+
     nodes: int
     uses: list[GenericUse]
+    types: list[Type]
 
 
 def check_specialisations(program: Program) -> list[Problem]:
@@ -33,6 +36,7 @@ def check_specialisations(program: Program) -> list[Problem]:
     nodes = 0
     for callee, *arguments in queue:
         nodes += bulks[callee].nodes
+        shapes_of(shapes, bulks[callee].types, arguments)
         for use in bulks[callee].uses:
             key = (use.callee, *shapes_of(shapes, use.type_arguments, arguments))
             if key not in seen:
@@ -57,7 +61,7 @@ def limit_at(function: Function, message: Message) -> Problem:
 
 
 def function_bulk(function: Function) -> Bulk:
-    bulk = Bulk(0, [])
+    bulk = Bulk(0, [], [*(each.type for each in function.parameters), function.outcome])
     for contract in function.preconditions + function.postconditions:
         weigh(bulk, contract.test)
     if function.measure is not None:
@@ -70,5 +74,7 @@ def weigh(bulk: Bulk, expr: Expr) -> None:
     bulk.nodes += 1
     if isinstance(expr, (Call, Tag)) and expr.type_arguments:
         bulk.uses.append(GenericUse(expr.callee, expr.type_arguments))
+    elif isinstance(expr, Construction):
+        bulk.types.append(expr.type)
     for part in subexpressions(expr):
         weigh(bulk, part)

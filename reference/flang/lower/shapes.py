@@ -82,6 +82,7 @@ class Shapes:
     definitions: list[Definition]
     known: list[Shape]
     numbers: dict[tuple[int, ...], int]
+    generic_count: int
     is_past_limit: bool
 
 
@@ -100,7 +101,7 @@ def start_shapes(definitions: list[Definition]) -> Shapes:
         scalar_shape(Sort.NUMBER, NumberType(Range.WHOLE), "integer", NUMBER_SHAPE),
         scalar_shape(Sort.NUMBER, NumberType(Range.WEIGHT), "weight", NUMBER_SHAPE),
     ]
-    return Shapes(definitions, known, {}, False)
+    return Shapes(definitions, known, {}, 0, False)
 
 
 def scalar_shape(sort: Sort, source: Type, name: str, plain: int) -> Shape:
@@ -183,7 +184,8 @@ def compound_shape(shapes: Shapes, leader: int, parts: list[int]) -> int:
 def enter_shape(shapes: Shapes, leader: int, parts: list[int], plain: int) -> int:
     """A shape is entered before its fields are, since they may lead back to it."""
     number, shape = len(shapes.known), outline_shape(shapes, leader, parts, plain)
-    if number > MAX_SPECIALISATIONS or shape.size > MAX_TYPE_NODES:
+    shapes.generic_count += leader >= 0 and bool(parts)
+    if shapes.generic_count > MAX_SPECIALISATIONS or shape.size > MAX_TYPE_NODES:
         shapes.is_past_limit = True
     shapes.numbers[leader, *parts] = number
     shapes.known.append(shape)

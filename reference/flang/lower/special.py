@@ -41,6 +41,7 @@ from flang.lower.budget import too_many_specialisations
 from flang.lower.dispatch import NO_SITE, dispatcher
 from flang.lower.entries import Entry, admit_function_values, choose_entries, plan_entries
 from flang.lower.shapes import (
+    LIST_KEY,
     NULL_SHAPE,
     NUMBER_SHAPE,
     Shape,
@@ -60,6 +61,8 @@ from flang.lower.specialiser import (
     want,
 )
 from flang.problem import NO_SPAN, RefusalError
+
+NO_SHAPE = -1
 
 
 @dataclass(slots=True)
@@ -133,6 +136,7 @@ def with_dispatchers(specialiser: Specialiser, copies: list[Function]) -> list[F
 def copy_function(specialiser: Specialiser, wanted: Wanted) -> Function:
     function, arguments = specialiser.program.functions[wanted.origin], wanted.arguments
     shapes = specialiser.shapes
+    specialiser.slots = [NO_SHAPE] * function.slot_count
     labels = [" ".join(shapes.known[each].title) for each in arguments]
     places = shapes_of(shapes, [each.type for each in function.parameters], arguments)
     measure = None
@@ -186,6 +190,24 @@ def copy_exprs(specialiser: Specialiser, arguments: list[int], exprs: list[Expr]
 
 
 def copy_expr(specialiser: Specialiser, arguments: list[int], expr: Expr) -> Expr:
+    """A type may be huge, so a form takes its shape from its parts where it can."""
+    match expr:
+        case Local() if specialiser.slots[expr.slot] != NO_SHAPE:
+            return Local(expr.span, shape_type(specialiser.slots[expr.slot]), expr.slot)
+        case Binding():
+            value = copy_expr(specialiser, arguments, expr.value)
+            specialiser.slots[expr.binder.slot] = expr_shape(value)
+            body = copy_expr(specialiser, arguments, expr.body)
+            return Binding(expr.span, body.type, expr.binder, value, body)
+        case Listing() if expr.items:
+            items = copy_exprs(specialiser, arguments, expr.items)
+            shape = compound_shape(specialiser.shapes, LIST_KEY, [expr_shape(items[0])])
+            return Listing(expr.span, shape_type(shape), items)
+        case _:
+            return copy_typed(specialiser, arguments, expr)
+
+
+def copy_typed(specialiser: Specialiser, arguments: list[int], expr: Expr) -> Expr:
     shapes, span = specialiser.shapes, expr.span
     shape = shape_of(shapes, expr.type, arguments)
     type_ = shape_type(shape)
@@ -205,9 +227,6 @@ def copy_expr(specialiser: Specialiser, arguments: list[int], expr: Expr) -> Exp
         case Primitive():
             operands = copy_exprs(specialiser, arguments, expr.operands)
             return Primitive(span, type_, expr.operator, operands)
-        case Binding():
-            value, body = copy_exprs(specialiser, arguments, [expr.value, expr.body])
-            return Binding(span, type_, expr.binder, value, body)
         case Construction():
             inits = [
                 Init(init.position, copy_expr(specialiser, arguments, init.value))
@@ -224,7 +243,7 @@ def copy_expr(specialiser: Specialiser, arguments: list[int], expr: Expr) -> Exp
             ]
             return Selection(span, type_, subject, arms)
         case Listing():
-            return Listing(span, type_, copy_exprs(specialiser, arguments, expr.items))
+            return Listing(span, type_, [])
         case Traversal():
             over, body = copy_exprs(specialiser, arguments, [expr.over, expr.body])
             return Traversal(span, type_, expr.walk, over, expr.element, body)
@@ -257,3 +276,5 @@ def copy_expr(specialiser: Specialiser, arguments: list[int], expr: Expr) -> Exp
             return copy_expr(specialiser, arguments, expr.value)
         case Enclosure():
             return Enclosure(span, type_, copy_expr(specialiser, arguments, expr.value))
+        case Binding():
+            return copy_expr(specialiser, arguments, expr)

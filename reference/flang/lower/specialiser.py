@@ -33,16 +33,19 @@ class Closure:
 
 @dataclass(slots=True)
 class Specialiser:
+    """`slots` has the shape of each name that a `let` binds, in the function being copied."""
+
     program: Program
     shapes: Shapes
     wanted: list[Wanted]
     numbers: dict[tuple[Purpose | int, ...], int]
     closures: list[Closure]
     cases: dict[tuple[int, ...], int]
+    slots: list[int]
 
 
 def start_specialiser(program: Program) -> Specialiser:
-    return Specialiser(program, start_shapes(program.definitions), [], {}, [], {})
+    return Specialiser(program, start_shapes(program.definitions), [], {}, [], {}, [])
 
 
 def shape_type(shape: int) -> Type:

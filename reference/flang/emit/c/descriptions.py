@@ -1,6 +1,6 @@
 """Print the tables through which the driver, the plan's host and a host program reach the code."""
 
-from flang.check.show import show_type
+from flang.check.show import brief_type
 from flang.emit.c.literals import c_string, static_text
 from flang.emit.c.pieces import Piece, data_piece, function_piece, function_text, local_piece, need
 from flang.emit.c.printer import Printer, entry_module, member_names
@@ -40,7 +40,7 @@ def description_piece(printer: Printer, kind: str, shape: int) -> Piece:
     """
     described, is_opaque = printer.shapes[shape], kind == "opaque"
     plain = described.plain
-    name = show_type(printer.definitions, [], described.source, printer.options.language == "ru")
+    name = brief_type(printer.definitions, [], described.source, printer.options.language == "ru")
     is_list = described.sort is Sort.LIST and not is_opaque
     cases = [] if is_opaque else case_positions(printer, shape)
     constructors = [describe_case(printer, kind, shape, case) for case in cases]
