@@ -31,6 +31,8 @@ from flang.lower.lowered import (
     Immediate,
     Insist,
     Leave,
+    Make,
+    Operate,
     Perform,
     Recount,
     Release,
@@ -48,6 +50,7 @@ from flang.lower.shapes import NUMBER_SHAPE
 MAX_INDENT = 96  # Columns, at four to a block.
 MAX_CHAINED_WAYS = 100  # Each `else if` nests in the compiler's own tree.
 MAX_INLINE_LINES = 5
+MAX_INLINE_ITEMS = 16  # The constants of an inline function are copied into each file that uses it.
 MAX_INLINE_DROPS = 32  # Past this many fields, a cell is left to the function that frees it.
 
 
@@ -75,10 +78,19 @@ def routine_piece(printer: Printer, position: int) -> Piece:
         body = ["    fl_check_stack(cx);", *body]
     comment = function_comment(routine.name, printer.origins[routine.module].name)
     heading = routine_heading(printer, scope)
-    if not routine.has_calls and len(body) <= MAX_INLINE_LINES:
+    if not routine.has_calls and len(body) <= MAX_INLINE_LINES and has_few_items(routine.constants):
         return local_piece(f"{comment}static inline {function_text(heading, body)}")
     rank = f"{routine.line:08} {printer.symbols[position]}"
     return function_piece(routine.module, rank, comment, heading, body)
+
+
+def has_few_items(constants: list[Term]) -> bool:
+    """A constant without operands is a long text."""
+    counts = [
+        len(each.operands) if isinstance(each, Make | Operate) else MAX_INLINE_ITEMS + 1
+        for each in constants
+    ]
+    return sum(counts) <= MAX_INLINE_ITEMS
 
 
 def routine_heading(printer: Printer, scope: Scope) -> str:
