@@ -153,6 +153,8 @@ def test_directories_and_links(host):
         ("Full path|.", f"Read|{host.directory.resolve()}/a/b"),
         *[(f"Write file|{name}|{name}", "Written|1") for name in "🌍\uffeeяaZ"],
         ("Path kind|a", "Read|file"),
+        ("File size|я", "Measured|2"),
+        ("File size|none", failure("READ", 'cannot read "none": no such file or directory')),
         ("List directory|.", "Listed|Z^a^я^\uffee^🌍"),
         ("Rename|я|a", "Created|a"),
         (shell("cat a"), "Process exited|0|я|"),
@@ -379,7 +381,10 @@ def test_a_plan_may_change_a_temporary_directory_that_it_made(guarded, tmp_path)
 @pytest.mark.parametrize(
     ("flag", "denied"),
     [
-        ("--no-read", "Read file, Read octets, Path kind, Full path, List directory, Copy file"),
+        (
+            "--no-read",
+            "Read file, Read octets, Path kind, File size, Full path, List directory, Copy file",
+        ),
         (
             "--no-write",
             "Write file, Write octets, Make directory, Make temporary directory, Copy file, "
@@ -390,7 +395,7 @@ def test_a_plan_may_change_a_temporary_directory_that_it_made(guarded, tmp_path)
         ("--no-random", "Random number"),
         (
             "--in-dir",
-            "Read file, Read octets, Path kind, Full path, List directory, Write file, "
+            "Read file, Read octets, Path kind, File size, Full path, List directory, Write file, "
             "Write octets, Make directory, Make temporary directory, Copy file, Rename, "
             "Remove file, Change directory",
         ),
@@ -401,7 +406,7 @@ def test_a_denial_wins_and_denies_only_its_own_orders(guarded, tmp_path, flag, d
         "Read file", "Read octets", "Path kind", "Full path", "List directory", "Write file",
         "Write octets", "Make directory", "Make temporary directory", "Copy file", "Rename",
         "Remove file", "Change directory", "Read variable", "Current time", "Monotonic time",
-        "Random number",
+        "Random number", "File size",
     ]  # fmt: skip
     orders = [f"{name}|a|1" for name in names] + ["Path kind|../home/a"]
     responses = guarded("--allow-all", flag).responses(*orders, variables={"TMPDIR": str(tmp_path)})

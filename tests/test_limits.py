@@ -10,7 +10,7 @@ import subprocess
 import pytest
 
 from support.command_line import run_both
-from support.costs import REFERENCE, run_capped
+from support.costs import MAX_GIGABYTES, REFERENCE, run_capped
 from support.large_programs import FAULTY, GROWING, LIMITS, write_program
 
 CAP_SECONDS = 60
@@ -48,6 +48,18 @@ def test_one_past_a_limit_is_refused(flang, tmp_path, name):
     assert f" {limit.bound} " in heading
     assert [(cost.status, cost.errors.splitlines()[0]) for cost in costs] == [(1, heading)] * 3
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("name", ["main.flang", "data/one"])
+def test_a_file_larger_than_the_memory_is_refused_unread(flang, tmp_path, name):
+    path = write_program(tmp_path, LIMITS["embedded_file"].generator(1))
+    with (tmp_path / name).open("wb") as file:
+        file.write(b"\xff")
+        file.truncate(2 * MAX_GIGABYTES * 2**30)  # A hole, which takes no room on the disk.
+    for compiler in [[str(flang)], REFERENCE]:
+        cost = run_capped(compiler, "check", path, CAP_SECONDS)
+        assert cost.status == 1
+        assert "error[FLANG_LIMIT]" in cost.errors
 
 
 @pytest.mark.parametrize("name", marked(LIMITS, lambda name: name not in QUICK_TO_EMIT))

@@ -126,7 +126,8 @@ class Disk:
         if path not in self.contents:
             try:
                 with open(path.encode(), "rb") as file:
-                    self.contents[path] = read_content(file)
+                    is_too_large = os.fstat(file.fileno()).st_size > MAX_FILE_BYTES
+                    self.contents[path] = TooLarge() if is_too_large else read_content(file)
             except OSError as error:
                 self.contents[path] = Unreadable(path, error_cause(error))
         return self.contents[path]

@@ -139,6 +139,12 @@ void fl_path_kind(fl_host *host) {
     respond_text(host, "Read", fl_string(kind));
 }
 
+void fl_file_size(fl_host *host) {
+    struct stat status;
+    check(host, "io-read", stat(first_path(host), &status) ? errno : 0);
+    fl_respond(host, "Measured", (double[]){(double)status.st_size}, NULL, NULL);
+}
+
 static void respond_resolved(fl_host *host, const char *path, fl_text subject, fl_text named) {
     struct stat status;
     char *full = stat(path, &status) ? NULL : realpath(path, NULL);

@@ -49,8 +49,8 @@ fl_order fl_read_arguments, fl_read_variable, fl_read_line, fl_read_input, fl_wr
 fl_order fl_read_edited_line;
 
 /* flang_files.c */
-fl_order fl_read_file, fl_write_file, fl_read_octets, fl_write_octets, fl_path_kind, fl_full_path,
-    fl_own_path, fl_list_directory, fl_make_directory, fl_make_temporary_directory,
+fl_order fl_read_file, fl_write_file, fl_read_octets, fl_write_octets, fl_path_kind, fl_file_size,
+    fl_full_path, fl_own_path, fl_list_directory, fl_make_directory, fl_make_temporary_directory,
     fl_change_directory, fl_rename, fl_copy_file, fl_remove_file;
 
 /* flang_children.c */

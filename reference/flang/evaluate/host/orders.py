@@ -158,6 +158,10 @@ def perform_on_path(permissions: Permissions, order: Variant) -> Variant:
             with failing_as("io-read", shown):
                 permissions.permit_reading(path)
             return "Read", Disk().kind(path)
+        case "File size", _:
+            with failing_as("io-read", shown):
+                permissions.permit_reading(path)
+                return "Measured", float(os.stat(place).st_size)
         case "Full path", _:
             with failing_as("io-read", shown):
                 permissions.permit_reading(path)

@@ -13,7 +13,8 @@ from flang.library.json import quote
 
 DENIALS = {
     "--no-read": (
-        "Read file", "Read octets", "Copy file", "Path kind", "Full path", "List directory",
+        "Read file", "Read octets", "Copy file", "Path kind", "File size", "Full path",
+        "List directory",
     ),
     "--no-write": (
         "Write file", "Write octets", "Make directory", "Make temporary directory", "Rename",
