@@ -1,6 +1,7 @@
 """Print what ten times the program costs each compiler, as a table in Markdown: `make scaling`.
 
 A cell has the ratios of CPU time and of peak memory, after taking off what an empty program costs.
+Where the smaller program is lost in the noise of that, the ratio is a lower bound, marked ≥.
 The status is 1 if a ratio is past its budget.
 """
 
@@ -16,8 +17,8 @@ from support.large_programs import FAULTY, GROWING, write_program
 
 GROWTH, BUDGET = 10, 15
 COMMANDS = ["check", "emit"]
-# Below these, a difference is noise.
-LEAST_SECONDS, LEAST_BYTES = 0.002, 500_000
+# Start-up varies by about this share of itself, and leaves as much memory to be used again.
+NOISE = 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,8 +40,11 @@ def least_cost(
     return min(costs, key=lambda cost: cost.seconds)
 
 
-def ratio(start_up: float, small: float, large: float, least: float) -> float:
-    return (large - start_up) / max(small - start_up, least)
+def ratio(start_up: float, small: float, large: float) -> tuple[float, str]:
+    """The ratio and its text."""
+    least = NOISE * start_up
+    value = (large - start_up) / max(small - start_up, least)
+    return value, f"{'≥' if small - start_up < least else ''}{value:.1f}"
 
 
 def cell(column: Column, paths: list[Path], status: int, options: argparse.Namespace) -> str:
@@ -50,9 +54,9 @@ def cell(column: Column, paths: list[Path], status: int, options: argparse.Names
         if costs[-1].status != status or "FLANG_MEMORY" in costs[-1].errors:
             return f"**stopped** at {path.parent.name}"
     start_up, (small, large) = column.start_up, costs
-    time = ratio(start_up.seconds, small.seconds, large.seconds, LEAST_SECONDS)
-    memory = ratio(start_up.peak_bytes, small.peak_bytes, large.peak_bytes, LEAST_BYTES)
-    text = f"{time:.1f} / {memory:.1f}"
+    time, time_text = ratio(start_up.seconds, small.seconds, large.seconds)
+    memory, memory_text = ratio(start_up.peak_bytes, small.peak_bytes, large.peak_bytes)
+    text = f"{time_text} / {memory_text}"
     return f"**{text}**" if max(time, memory) > BUDGET else text
 
 
