@@ -15,7 +15,8 @@ from support.compiled import QUICK, ZIG_CACHE
 PRIMES = data_root() / "examples/primes.flang"
 WORDS = data_root() / "examples/word_count.flang"
 COMPILER = f"""#!/bin/sh
-echo "$@" >> "$CALLS"
+# Zig asks the `cc` on PATH where libc is. Only a call that writes a file counts.
+case " $* " in *" -o "*) echo "$@" >> "$CALLS";; esac
 for word; do case $word in *.c) sed "$EDIT" "$word" > "$word~"; mv "$word~" "$word";; esac; done
 exec "{QUICK.command[0]}" cc "$@" -O0
 """
