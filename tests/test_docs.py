@@ -1,4 +1,4 @@
-"""The pages link only to what is there, and what the README shows works."""
+"""The pages link only to what is there, and what the README and the tutorial show works."""
 
 import os
 import re
@@ -72,3 +72,41 @@ def test_the_first_steps_in_the_readme_work(flang, tmp_path):
     shown = subprocess.check_output(["sh", "-ec", script], cwd=tmp_path, env=environment, text=True)
     assert "[2, 3, 5, 7, 11, 13, 17, 19, 23, 29]\n" in shown
     assert "\n     8 the\n" in shown
+
+
+def patched(source, difference):
+    """The source after the change in a `diff` block, whose old lines it must hold once."""
+    lines = difference.splitlines(keepends=True)
+    old, new = ("".join(line[1:] for line in lines if line[0] != other) for other in "+-")
+    assert source.count(old) == 1, old
+    return source.replace(old, new)
+
+
+def transcript(session, directory, environment):
+    """A `console` block's commands, each with what it prints now on both streams."""
+    shown = ""
+    for command in re.findall(r"^\$ (.*)", session, re.M):
+        printed = subprocess.check_output(
+            ["sh", "-c", f"exec 2>&1; {command}; true"], cwd=directory, env=environment, timeout=120
+        )
+        shown += f"$ {command}\n{printed.decode()}"
+    return shown
+
+
+def test_the_tutorial_shows_what_its_reader_sees(flang, tmp_path):
+    require_tool("cc")
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/flang").symlink_to(flang)
+    environment = {"PATH": f"{tmp_path / 'bin'}:{os.environ['PATH']}", "CFLAGS": "-O0"}
+    page = (ROOT / "docs/tutorial.md").read_text("utf-8")
+    source = ""
+    for language, block in re.findall(r"^```(\w*)\n(.*?)^```", page, re.M | re.S):
+        match language:
+            case "flang":
+                source = f"{source}\n{block}" if source else block
+            case "diff":
+                source = patched(source, block)
+            case _:
+                (tmp_path / "chart.flang").write_text(source, "utf-8")
+                assert transcript(block, tmp_path, environment) == block
+    assert os.access(tmp_path / "chart", os.X_OK)
