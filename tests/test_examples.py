@@ -30,7 +30,7 @@ def test_the_examples_pass(path):
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
 def test_the_command_in_the_comment_works(path, monkeypatch):
     monkeypatch.chdir(data_root())
-    line = path.read_text("utf-8").split("//   flang0 ")[1].split("\n")[0]
+    line = path.read_text("utf-8").split("//   flang ")[1].split("\n")[0]
     command, _, source = line.partition(" < ")
     stdin = (data_root() / source).read_bytes() if source else b""
     reply = run_reference(shlex.split(command), stdin)
