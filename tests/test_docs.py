@@ -43,14 +43,6 @@ def test_a_broken_link_is_found(tmp_path):
     assert list(broken_links(tmp_path / "a.md")) == ["b.md", "#end"]
 
 
-def test_the_page_on_the_library_lists_every_export():
-    page = (ROOT / "docs/library.md").read_text("utf-8")
-    for module in ROOT.glob("language/library/*.flang"):
-        exports = "".join(re.findall(r"^  exports (.*)", module.read_text("utf-8"), re.M))
-        row = page.partition(f"/{module.name}) |")[2].partition("\n")[0]
-        assert set(re.findall("«.*?»", row)) == set(re.findall("«.*?»", exports)), module.name
-
-
 def test_the_program_in_the_readme_passes_its_example():
     (program,) = blocks(ROOT / "README.md", "flang")
     reply = run_reference(["test", "-", "--json"], program.encode())

@@ -4,6 +4,7 @@ import json
 import math
 import random
 import re
+import runpy
 from itertools import product
 from pathlib import Path
 
@@ -27,7 +28,17 @@ PROGRAMS = Path(__file__).parent / "programs"
 TWIN_CALLS = PROGRAMS / "twins.flang"
 
 NUMBERS = [0.0, -0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 0.5, 1.5, -0.5, -1.0, -1e-20, 2.0**32 + 1]
-NUMBERS += [2.0**52 - 0.5, -(2.0**63), 1e300, math.nan, math.inf, -math.inf]
+NUMBERS += [
+    31.5,
+    32.0,
+    2.0**32 - 1,
+    2.0**52 - 0.5,
+    -(2.0**63),
+    1e300,
+    math.nan,
+    math.inf,
+    -math.inf,
+]
 # U+FFFF and U+1F30D sort the other way round in UTF-16.
 TEXTS = ["", "a", "aa", "ab", "aaab", "a\0b", "я", "мир, мир", "ир", "\uffff", "🌍", "a🌍a🌍"]
 LISTS = [list_of(items) for items in ([], ["a"], ["a", "я"], ["a", "b", "c", "🌍"])]
@@ -51,6 +62,31 @@ def test_every_export_has_a_comment_and_an_example(path):
     assert "\n  exports " in text
     assert own
     assert [f.name for f in own if f.name not in commented or not f.examples] == []
+
+
+@pytest.fixture(scope="module")
+def script():
+    return runpy.run_path(str(data_root() / "scripts/library_reference.py"))
+
+
+def test_the_reference_page_is_current(script):
+    is_current = data_text(script["PAGE"]) == script["reference_page"](LIBRARY)
+    assert is_current, "run: python scripts/library_reference.py"
+
+
+@pytest.mark.parametrize(
+    ("removed", "complaint"),
+    [
+        ("// A value, or none.\n", "«Optional» has no comment"),
+        ("// The value, or the fallback.*\n", "«Value or» has no comment"),
+        ("  example «some»\n(    .*\n)*", "«Known» has no example"),
+    ],
+)
+def test_an_undocumented_export_is_refused(script, tmp_path, removed, complaint):
+    text = (LIBRARY / "optional_values.flang").read_text("utf-8")
+    (tmp_path / "a.flang").write_text(re.sub(removed, "", text), "utf-8")
+    with pytest.raises(script["UndocumentedError"], match=f"a.flang: {complaint}"):
+        script["reference_page"](tmp_path)
 
 
 def test_no_two_modules_export_one_name():
@@ -98,6 +134,14 @@ def test_a_python_twin_equals_its_body(bodies, name):
 def test_the_c_twins_equal_their_bodies(bodies, flavour):
     points = [point for name in TWINS for point in twin_points(name)]
     assert disagreements(bodies, points, built_subject(TWIN_CALLS, flavour).ask(points)) == []
+
+
+def test_the_body_of_the_square_root_rounds_correctly(bodies):
+    draw = random.Random(3)
+    numbers = [5e-324, 1.5e-323, 1.7976931348623157e308, *(draw.uniform(1, 4) for _ in range(300))]
+    numbers += [math.nextafter(near, towards) for near in (1, 2, 4, 9) for towards in (0, 10)]
+    points = [request_line("Square root twin", [number]) for number in numbers]
+    assert disagreements(bodies, points, file_subject(TWIN_CALLS).evaluate(points)) == []
 
 
 def test_a_wrong_twin_is_caught(bodies):
@@ -175,6 +219,42 @@ def test_sorting_agrees_with_python_and_is_stable():
     words = ["--function", "Sort numbers", "--args", json.dumps({"numbers": numbers})]
     shown = run_reference(["run", str(LIBRARY / "sorting.flang"), *words]).out
     assert shown == "[" + ", ".join(f"{number:g}" for number in sorted(numbers)) + "]\n"
+
+
+def read_options(line):
+    options = [
+        {"name": "--out", "short": "-o", "placeholder": "FILE", "help": ""},
+        {"name": "--quiet", "short": "", "placeholder": "", "help": ""},
+    ]
+    return call(LIBRARY / "options.flang", "Read options", arguments=line, options=options)[
+        "fields"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("line", "settings", "operands"),
+    [
+        ([], [], []),
+        (["", "-", "a=b", "--quiet", "я"], [("--quiet", "")], ["", "-", "a=b", "я"]),
+        (["--out=a=b", "-o=", "-o", "--"], [("--out", "a=b"), ("--out", ""), ("--out", "--")], []),
+        (["--", "--quiet", "--"], [], ["--quiet", "--"]),
+    ],
+)
+def test_options_are_read(line, settings, operands):
+    pairs = [{"left": name, "right": value} for name, value in settings]
+    assert read_options(line) == {"value": {"settings": pairs, "operands": operands}}
+
+
+@pytest.mark.parametrize(
+    ("line", "mistake", "name"),
+    [
+        (["a", "-o"], "MissingOptionValue", "-o"),
+        (["--quiet=", "-x"], "UnwantedOptionValue", "--quiet"),
+        (["--ou", "a"], "UnknownOption", "--ou"),
+    ],
+)
+def test_the_first_mistake_in_options_is_named(line, mistake, name):
+    assert read_options(line) == {"error": {"variant": mistake, "fields": {"name": name}}}
 
 
 def as_flang_json(value):

@@ -1,12 +1,13 @@
 """The native twins of library functions. Each equals the flang body that defines it."""
 
 from collections.abc import Callable
-from math import ceil, floor, isfinite, isnan
+from math import ceil, floor, isfinite, isnan, nan, sqrt
 
 from flang.evaluate.lists import List, append, items_of, list_of
 from flang.evaluate.values import Value
 
 HASH_MULTIPLIER, HASH_MODULUS = 1_000_003, 2**32
+WORD_BITS = 32
 
 
 def concatenate(left: List, right: List) -> List:
@@ -52,6 +53,18 @@ def floor_number(number: float) -> float:
     return float(floor(number)) if isfinite(number) and number != 0 else number
 
 
+def as_word(number: float) -> int:
+    return floor(number) % (1 << WORD_BITS) if isfinite(number) else 0
+
+
+def shift_left(word: float, count: float) -> float:
+    return float(as_word(as_word(word) << int(count))) if 0 <= count < WORD_BITS else 0.0
+
+
+def shift_right(word: float, count: float) -> float:
+    return float(as_word(word) >> int(count)) if 0 <= count < WORD_BITS else 0.0
+
+
 TWINS: dict[str, Callable[..., Value]] = {
     "Lists.Concatenate": concatenate,
     "Lists.Slice": slice_list,
@@ -62,4 +75,10 @@ TWINS: dict[str, Callable[..., Value]] = {
     "Text.Hash text": hash_text,
     "Text.Byte length": lambda text: float(len(text.encode())),
     "Text.Find text": find_text,
+    "Numbers.Square root": lambda number: nan if number < 0 else sqrt(number),
+    "Bits.Bit and": lambda left, right: float(as_word(left) & as_word(right)),
+    "Bits.Bit or": lambda left, right: float(as_word(left) | as_word(right)),
+    "Bits.Bit xor": lambda left, right: float(as_word(left) ^ as_word(right)),
+    "Bits.Shift left": shift_left,
+    "Bits.Shift right": shift_right,
 }

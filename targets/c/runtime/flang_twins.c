@@ -1,7 +1,10 @@
 /* The native twins of library functions that are too large to inline. */
 #include "flang_inside.h"
 
+#include <math.h>
+
 #define HASH_MULTIPLIER 1000003u
+#define WORD_MODULUS 4294967296.0
 
 /* Copy the items of `source` to `place`, and drop it. */
 static void transfer(fl_context *cx, const fl_items *items, void *place, fl_list source) {
@@ -75,4 +78,12 @@ double fl_text_find(fl_context *cx, fl_text text, fl_text sought, double start) 
     if (!found) return 0;
     size_t size = (size_t)(found - from);
     return start + (is_ascii ? size : fl_text_view(from, size).length);
+}
+
+double fl_square_root(double number) {
+    return number < 0 ? NAN : sqrt(number);
+}
+
+uint32_t fl_word_slowly(double number) {
+    return isfinite(number) ? (uint32_t)(int64_t)fmod(fl_floor(number), WORD_MODULUS) : 0;
 }

@@ -9,6 +9,8 @@ fl_list fl_list_positions(fl_context *cx, size_t count);
 double fl_text_compare(fl_text left, fl_text right);
 double fl_text_hash(fl_text text);
 double fl_text_find(fl_context *cx, fl_text text, fl_text sought, double start);
+double fl_square_root(double number);
+uint32_t fl_word_slowly(double number);
 
 static inline fl_list fl_list_replace(fl_context *cx, const fl_items *items, size_t size,
                                       fl_list list, double position, void *item) {
@@ -27,6 +29,31 @@ static inline double fl_floor(double number) {
     if (!(number > -FL_MAX_WHOLE && number < FL_MAX_WHOLE) || number == 0) return number;
     double whole = (double)(int64_t)number;
     return whole > number ? whole - 1 : whole;
+}
+
+static inline uint32_t fl_word(double number) {
+    if (FL_LIKELY(number >= 0 && number <= FL_MAX_WHOLE)) return (uint32_t)(int64_t)number;
+    return fl_word_slowly(number);
+}
+
+static inline double fl_bit_and(double left, double right) {
+    return fl_word(left) & fl_word(right);
+}
+
+static inline double fl_bit_or(double left, double right) {
+    return fl_word(left) | fl_word(right);
+}
+
+static inline double fl_bit_xor(double left, double right) {
+    return fl_word(left) ^ fl_word(right);
+}
+
+static inline double fl_shift_left(double word, double count) {
+    return count >= 0 && count < 32 ? fl_word(word) << (int)count : 0;
+}
+
+static inline double fl_shift_right(double word, double count) {
+    return count >= 0 && count < 32 ? fl_word(word) >> (int)count : 0;
 }
 
 #endif
