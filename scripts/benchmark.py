@@ -11,53 +11,14 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
+from command_figures import command_figures
+from figures import MEGABYTE, Cost, Figure, measure
 from flang.check.stages import check_path
 from flang.root import data_root
 from flang_bootstrap.stages import EMIT_COMPILER, Stage
-
-MEGABYTE = 1_000_000
-# macOS counts resident memory in bytes, and Linux in KiB.
-RESIDENT_UNIT = 1 if sys.platform == "darwin" else 1024
-
-
-@dataclass(frozen=True, slots=True)
-class Cost:
-    seconds: float
-    megabytes: float
-
-
-@dataclass(frozen=True, slots=True)
-class Figure:
-    """`most` is the budget, if the figure has one."""
-
-    name: str
-    value: float
-    unit: str
-    most: float | None = None
-
-    def __str__(self) -> str:
-        budget = ""
-        if self.most is not None:
-            budget = f"{self.most:g}{self.unit}" + (
-                ", **missed**" if self.value > self.most else ""
-            )
-        return f"| {self.name} | {self.value:,.2f}{self.unit} | {budget} |"
-
-
-def measure(words: list[str | Path], directory: Path) -> Cost:
-    start = time.perf_counter()
-    with subprocess.Popen(words, cwd=directory, stdout=subprocess.DEVNULL) as child:
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-    seconds = time.perf_counter() - start
-    if child.returncode != 0:
-        sys.exit(f"benchmark: {words[0]} ended with status {child.returncode}")
-    return Cost(seconds, usage.ru_maxrss * RESIDENT_UNIT / MEGABYTE)
 
 
 def measure_round(scratch: Path) -> dict[str, Cost]:
@@ -113,6 +74,7 @@ def measure_all(scratch: Path, count: int) -> list[Figure]:
         ),
         Figure("The tarball", tarball.stat().st_size / MEGABYTE, " MB"),
         Figure("The native compiler", (scratch / "build/flang").stat().st_size / MEGABYTE, " MB"),
+        *command_figures(scratch / "build/flang", scratch, count),
     ]
 
 
@@ -128,6 +90,7 @@ def main() -> None:
     print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores;", end=" ")
     print(f"load {os.getloadavg()[0]:.1f}; Python {platform.python_version()}; {gcc}\n", flush=True)
     with tempfile.TemporaryDirectory(prefix="flang-benchmark-") as scratch:
+        os.environ["XDG_CACHE_HOME"] = f"{scratch}/cache"
         figures = measure_all(Path(scratch), count)
     print("| Figure | Measured | At most |\n|---|---|---|", *figures, sep="\n")
 
