@@ -5,6 +5,7 @@ and runs on any CPU of its architecture.
 """
 
 import os
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
@@ -12,7 +13,9 @@ from pathlib import Path
 from flang_bootstrap.steps import run_program
 
 ZIG_CC = (str(files("ziglang") / "zig"), "cc")
-FLAGS = ("-std=c99", "-O2", "-g0", "-mcpu=baseline", "-pthread")
+# Inlining every fast path into a program this large is a quarter of its build, for little gain.
+INLINING = ("-mllvm", "-inline-threshold=25", "-mllvm", "-inlinehint-threshold=25")
+FLAGS = ("-std=c99", "-O2", "-g0", "-mcpu=baseline", "-pthread", *INLINING)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +41,16 @@ def warm_up(cache: Path) -> None:
     run_cc(["empty.c", "-lm", "-o", "empty"], cache, Caches(cache, cache))
 
 
-def build_executable(sources: Path, executable: Path, caches: Caches) -> None:
-    """Zig compiles on every core. The largest files go first, so that none is left for the end."""
-    by_size = sorted(sources.glob("*.c"), key=lambda file: (-file.stat().st_size, file.name))
-    run_cc([*(file.name for file in by_size), "-lm", "-o", executable], sources, caches)
+def build_executable(sources: Path, objects: Path, executable: Path, caches: Caches) -> None:
+    def compile_file(source: Path) -> str:
+        name = f"{source.stem}.o"
+        run_cc(["-c", source.name, "-o", objects / name], sources, caches)
+        return name
+
+    objects.mkdir()
+    # The largest go first, so that no core is left alone with one at the end.
+    by_size = sorted(sources.glob("*.c"), key=lambda file: file.stat().st_size, reverse=True)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        names = sorted(pool.map(compile_file, by_size))
+    run_cc([*names, "-lm", "-o", executable.name], objects, caches)
+    (objects / executable.name).replace(executable)

@@ -60,4 +60,4 @@ def build_compiler(stage: Stage, earlier: Stage, shared_cache: Path) -> None:
     """Each stage has its own cache of objects. With one, equal C would not be compiled again."""
     stage.directory.mkdir()
     caches = Caches(shared_cache, stage.directory / "cache")
-    build_executable(earlier.c, stage.executable, caches)
+    build_executable(earlier.c, stage.directory / "objects", stage.executable, caches)
