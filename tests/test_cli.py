@@ -179,6 +179,8 @@ def test_errors_beyond_a_hundred_are_counted(both):
 def test_a_file_that_does_not_parse_still_sets_the_language(both):
     reply = both("check", "-", stdin="функция «Ф»\n  возвращает число\n  #".encode())
     assert reply.out == "<stdin>: не проверено\n"
+    reply = both("check", "-", stdin="# A comment\nmodule «A»\n".encode())
+    assert reply.out == "<stdin>: not verified\n"
 
 
 def test_standard_input_imports_from_the_working_directory(both):

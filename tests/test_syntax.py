@@ -122,6 +122,7 @@ def test_what_a_phrase_may_cross(text, kinds):
         ("is not equal to если то", "ru"),
         ("plus se", "eo"),
         ("如果 # if then", "zh"),
+        ("# если", "en"),
     ],
 )
 def test_the_surface_spells_most_keywords(text, surface):

@@ -62,7 +62,9 @@ def whole_tokens(tokens: list[Token]) -> list[Token]:
 
 
 def main_surface(tokens: list[Token]) -> Surface:
-    """The surface that spells the most keywords, or Russian on a tie."""
+    """The surface that spells the most keywords: Russian on a tie, and English with none."""
     spelt = [surface for token in whole_tokens(tokens) for surface in token.surfaces]
+    if not spelt:
+        return Surface.ENGLISH
     counts = [spelt.count(surface) for surface in SURFACES]
     return SURFACES[counts.index(max(counts))] if counts.count(max(counts)) == 1 else SURFACES[0]
