@@ -18,7 +18,7 @@ COMPILER = f"""#!/bin/sh
 # Zig asks the `cc` on PATH where libc is. Only a call that writes a file counts.
 case " $* " in *" -o "*) echo "$@" >> "$CALLS";; esac
 for word; do case $word in *.c) sed "$EDIT" "$word" > "$word~"; mv "$word~" "$word";; esac; done
-exec "{QUICK.command[0]}" cc "$@" -O0
+exec "{QUICK.command[0]}" cc "$@" {" ".join(QUICK.command[2:])}
 """
 
 

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from flang_bootstrap.c_compiler import ZIG_CC
 from support.command_line import run_reference
-from support.compiled import ZIG_CACHE, workspace
+from support.compiled import TRAPS, ZIG_CACHE, workspace
 from support.tools import require_tool
 
-ZIG = shlex.join(ZIG_CC)
+ZIG = shlex.join([*ZIG_CC, TRAPS])
 WARNINGS = "-Wall -Wextra -Werror -pedantic"
 
 

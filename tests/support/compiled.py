@@ -40,8 +40,9 @@ class Flavour:
         return self.name
 
 
-# At -O0 this compiler traps on undefined behaviour.
-QUICK = Flavour("c", (*ZIG_CC, "-O0", "-g0"))
+# At -O0 Zig checks for undefined behaviour. A trap spares it 20 s of building a library of reports.
+TRAPS = "-fsanitize-trap=undefined"
+QUICK = Flavour("c", (*ZIG_CC, "-O0", "-g0", TRAPS))
 SANITIZED = Flavour(
     "sanitized",
     (
