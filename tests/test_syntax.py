@@ -265,3 +265,18 @@ def test_the_twin_reads_thousands_of_mutants_alike(flang, first):
     for seed in range(first, first + 500):
         for stage in ["tokens", "tree"]:
             run_both(flang, "dump", "--stage", stage, "-", stdin=mutation(seed)[1])
+
+
+def test_a_repeated_field_of_a_monad_is_rebuilt_once_and_refused_at_its_declaration(flang):
+    source = """type «Box» of «A»
+  variant Full contains value: number, value: «A»
+monad «Box» of «A»
+  return «Pure»
+  flatten «Flat»
+function «F» returns number
+  in monad «Box»
+    let x equals 1
+    return x
+""".encode()
+    assert 'bind value="x"\n' in run_both(flang, "dump", "--stage", "tree", "-", stdin=source).out
+    assert run_both(flang, "check", "--json", "-", stdin=source).places[0][1] == 2

@@ -108,13 +108,15 @@ def rebuilding_case(
     line: MonadLine,
     rest: Syntax,
 ) -> CaseSyntax:
+    # A repeated field is the checker's to report, at its declaration.
+    fields = {field.name: field for field in variant.fields}.values()
     binds = [
         BindSyntax(field.name, new_binder(parser, field.name + "\0"))
-        for field in variant.fields
+        for field in fields
         if not is_carrier(monad, field)
     ]
     inits = [InitSyntax(each.name, local_syntax(line.span, each.binder)) for each in binds]
-    for field in variant.fields:
+    for field in fields:
         if is_carrier(monad, field):
             binds.append(BindSyntax(field.name, line.binder))
             inits.append(InitSyntax(field.name, rest))
