@@ -13,9 +13,11 @@ from pathlib import Path
 from flang_bootstrap.steps import run_program
 
 ZIG_CC = (str(files("ziglang") / "zig"), "cc")
-# Inlining every fast path into a program this large is a quarter of its build, for little gain.
-INLINING = ("-mllvm", "-inline-threshold=25", "-mllvm", "-inlinehint-threshold=25")
-FLAGS = ("-std=c99", "-O2", "-g0", "-mcpu=baseline", "-pthread", *INLINING)
+FLAGS = ("-std=c99", "-O2", "-g0", "-mcpu=baseline", "-pthread")
+# Inlining every fast path is a quarter of the build. Only the evaluator's loop gains much by it.
+LITTLE_INLINING = ("-mllvm", "-inline-threshold=25", "-mllvm", "-inlinehint-threshold=25")
+MUCH_INLINING = ("-mllvm", "-inline-threshold=1000")
+EVALUATOR_LOOP = "machine.c"
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +46,8 @@ def warm_up(cache: Path) -> None:
 def build_executable(sources: Path, objects: Path, executable: Path, caches: Caches) -> None:
     def compile_file(source: Path) -> str:
         name = f"{source.stem}.o"
-        run_cc(["-c", source.name, "-o", objects / name], sources, caches)
+        inlining = MUCH_INLINING if source.name == EVALUATOR_LOOP else LITTLE_INLINING
+        run_cc([*inlining, "-c", source.name, "-o", objects / name], sources, caches)
         return name
 
     objects.mkdir()
