@@ -121,11 +121,11 @@ static void give_up(fl_context *cx, void *data) {
     int error = s->read_error ? s->read_error : s->write_error;
     if (error) {
         fl_text stream = fl_render(cx, s->read_error ? "subject-input" : "subject-output", 0, NULL);
-        fl_text holes[] = {stream, fl_error_cause(cx, error)};
+        fl_text holes[2] = {stream, fl_error_cause(cx, error)};
         fl_fail(cx, s->read_error ? "io-read" : "io-write", 2, holes);
     }
     double byte = (double)fl_valid_utf8(s->line, s->size) + 1;
-    fl_text holes[] = {fl_number_text(cx, (double)s->line_number), fl_number_text(cx, byte)};
+    fl_text holes[2] = {fl_number_text(cx, (double)s->line_number), fl_number_text(cx, byte)};
     fl_fail(cx, "driver-not-text", 2, holes);
 }
 

@@ -32,7 +32,7 @@ static fl_data read_fields(fl_context *cx, fl_data value, fl_list pairs, size_t 
         if (parts[0]->head.tag != FL_IS_STRING) refuse(cx);
         fl_text name = parts[0]->text;
         fl_tag *slot = fl_name_slot(seen, value->names, name);
-        if (*slot) fl_fail(cx, "driver-repeated-field", 1, (fl_text[]){fl_quote(cx, name)});
+        if (*slot) fl_fail(cx, "driver-repeated-field", 1, (fl_text[1]){fl_quote(cx, name)});
         *slot = (fl_tag)i + 1;
         fl_data_add_field(cx, value, fl_text_dup(name), fl_read_tagged(cx, parts[1], depth));
     }

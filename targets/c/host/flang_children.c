@@ -33,8 +33,8 @@ static char **command_words(fl_host *host) {
     for (size_t i = 0; i < arguments.length; i++) {
         fl_text argument = FL_ITEMS(fl_text, arguments)[i];
         if (fl_has_zero(argument)) {
-            fl_text holes[] = {fl_quoted(host, fl_text_field(host, 0)),
-                               fl_shown(host, (double)i + 1)};
+            fl_text holes[2] = {fl_quoted(host, fl_text_field(host, 0)),
+                                fl_shown(host, (double)i + 1)};
             fl_refuse(host, "io-bad-argument", 2, holes);
         }
         words[i + 1] = fl_terminated(host, argument);
@@ -154,7 +154,7 @@ static void run(fl_host *host, fl_bool is_captured, fl_text input, double timeou
     fl_text program = fl_quoted(host, fl_text_field(host, 0)), texts[3];
     for (int i = 1; i < 3; i++) fl_keep(host, c.octets[i]);
     if (!has_ended && fl_milliseconds() < c.deadline) {
-        fl_refuse(host, "io-silence", 2, (fl_text[]){program, fl_shown(host, c.silence)});
+        fl_refuse(host, "io-silence", 2, (fl_text[2]){program, fl_shown(host, c.silence)});
     }
     for (int i = 1; i < 3; i++) {
         fl_text octets = has_ended ? c.octets[i] : whole_characters(c.octets[i]);
@@ -163,7 +163,7 @@ static void run(fl_host *host, fl_bool is_captured, fl_text input, double timeou
     if (!has_ended) {
         fl_respond(host, "Process cut off", &timeout, &texts[1], &texts[2]);
     } else if (WIFSIGNALED(c.status)) {
-        fl_respond(host, "Process killed", (fl_text[]){signal_name(host, WTERMSIG(c.status))},
+        fl_respond(host, "Process killed", (fl_text[1]){signal_name(host, WTERMSIG(c.status))},
                    &texts[1], &texts[2]);
     } else {
         fl_respond(host, "Process exited", (double[]){WEXITSTATUS(c.status)}, &texts[1], &texts[2]);

@@ -54,8 +54,8 @@ static fl_text line_of(const editor *e) { return FL_ITEMS(fl_text, e->history)[e
 /* Replace the characters from `start` up to `end`, counted from 0. */
 static void splice(editor *e, uint32_t start, uint32_t end, fl_text inserted) {
     fl_text line = line_of(e);
-    fl_text parts[] = {fl_text_substring(e->cx, line, 1, start), inserted,
-                       fl_text_substring(e->cx, line, end + 1.0, line.length)};
+    fl_text parts[3] = {fl_text_substring(e->cx, line, 1, start), inserted,
+                        fl_text_substring(e->cx, line, end + 1.0, line.length)};
     line = fl_text_join_parts(e->cx, 3, parts);
     e->history =
         fl_list_replace(e->cx, &fl_text_items, sizeof line, e->history, e->at + 1.0, &line);
@@ -86,8 +86,8 @@ static void press(editor *e, int key) {
 }
 
 static void redraw(const editor *e, fl_text prompt) {
-    fl_text parts[] = {FL_TEXT("\r"), prompt, line_of(e), FL_TEXT("\033[K\r"), prompt,
-                       fl_text_substring(e->cx, line_of(e), 1, e->cursor)};
+    fl_text parts[6] = {FL_TEXT("\r"), prompt, line_of(e), FL_TEXT("\033[K\r"), prompt,
+                        fl_text_substring(e->cx, line_of(e), 1, e->cursor)};
     fl_text shown = fl_text_join_parts(e->cx, 6, parts);
     fl_write_all(STDOUT_FILENO, shown.bytes, shown.size);
     fl_text_drop(e->cx, shown);

@@ -60,7 +60,8 @@ void fl_read_octets(fl_host *host) {
 /* `name` in the directory of `path`. */
 static char *beside(fl_host *host, const char *path, const char *name) {
     const char *slash = *name == '/' ? NULL : strrchr(path, '/');
-    fl_text parts[] = {fl_text_view(path, slash ? (size_t)(slash + 1 - path) : 0), fl_string(name)};
+    fl_text parts[2] = {fl_text_view(path, slash ? (size_t)(slash + 1 - path) : 0),
+                        fl_string(name)};
     return fl_terminated(host, fl_keep(host, fl_text_join_parts(host->cx, 2, parts)));
 }
 
@@ -121,8 +122,8 @@ void fl_write_octets(fl_host *host) {
     for (size_t i = 0; i < numbers.length; i++) {
         double number = FL_ITEMS(double, numbers)[i];
         if (!fl_is_nat(number) || number > 255) {
-            fl_text holes[] = {fl_quoted(host, fl_text_field(host, 0)),
-                               fl_shown(host, (double)i + 1), fl_shown(host, number)};
+            fl_text holes[3] = {fl_quoted(host, fl_text_field(host, 0)),
+                                fl_shown(host, (double)i + 1), fl_shown(host, number)};
             fl_refuse(host, "io-bad-octet", 3, holes);
         }
         bytes[i] = (unsigned char)number;
@@ -211,13 +212,13 @@ void fl_make_directory(fl_host *host) {
 void fl_make_temporary_directory(fl_host *host) {
     fl_text prefix = fl_text_field(host, 0);
     if (fl_has_zero(prefix) || fl_text_contains(prefix, FL_TEXT("/"))) {
-        fl_refuse(host, "io-bad-prefix", 1, (fl_text[]){fl_quoted(host, prefix)});
+        fl_refuse(host, "io-bad-prefix", 1, (fl_text[1]){fl_quoted(host, prefix)});
     }
     const char *chosen = getenv("TMPDIR");
     fl_text subject = fl_phrase(host, "subject-variable", FL_TEXT("\"TMPDIR\""));
     fl_text parent = fl_decode(host, fl_string(chosen && *chosen ? chosen : "/tmp"), subject);
     fl_text slash = fl_string(parent.bytes[parent.size - 1] == '/' ? "" : "/");
-    fl_text parts[] = {parent, slash, prefix, FL_TEXT("XXXXXX")};
+    fl_text parts[4] = {parent, slash, prefix, FL_TEXT("XXXXXX")};
     char *path = fl_terminated(host, fl_keep(host, fl_text_join_parts(host->cx, 4, parts)));
     int error = mkdtemp(path) ? 0 : errno;
     if (error) fl_refuse_for(host, "io-temporary", fl_quoted(host, parent), error);
@@ -232,8 +233,8 @@ void fl_change_directory(fl_host *host) {
 static void end_transfer(fl_host *host, const char *key, int error) {
     fl_text path = fl_text_field(host, 0), target = fl_text_field(host, 1);
     if (error) {
-        fl_text holes[] = {fl_quoted(host, path), fl_quoted(host, target),
-                           fl_error_cause(host->cx, error)};
+        fl_text holes[3] = {fl_quoted(host, path), fl_quoted(host, target),
+                            fl_error_cause(host->cx, error)};
         fl_refuse(host, key, 3, holes);
     }
     respond_text(host, "Created", target);

@@ -79,14 +79,14 @@ void fl_refuse(fl_host *host, const char *key, size_t count, const fl_text *hole
 }
 
 void fl_refuse_for(fl_host *host, const char *key, fl_text subject, int error) {
-    fl_refuse(host, key, 2, (fl_text[]){subject, fl_error_cause(host->cx, error)});
+    fl_refuse(host, key, 2, (fl_text[2]){subject, fl_error_cause(host->cx, error)});
 }
 
 /* Octets that something keeps, as a string of its own. */
 fl_text fl_decode(fl_host *host, fl_text octets, fl_text subject) {
     size_t valid = fl_valid_utf8(octets.bytes, octets.size);
     if (valid != octets.size) {
-        fl_refuse(host, "io-not-text", 2, (fl_text[]){subject, fl_shown(host, (double)valid + 1)});
+        fl_refuse(host, "io-not-text", 2, (fl_text[2]){subject, fl_shown(host, (double)valid + 1)});
     }
     return fl_keep(host, fl_text_copy(host->cx, octets.bytes, octets.size));
 }
@@ -94,13 +94,13 @@ fl_text fl_decode(fl_host *host, fl_text octets, fl_text subject) {
 fl_bool fl_has_zero(fl_text text) { return memchr(text.bytes, 0, text.size) != NULL; }
 
 char *fl_terminated(fl_host *host, fl_text text) {
-    fl_text parts[] = {text, FL_TEXT("\0")};
+    fl_text parts[2] = {text, FL_TEXT("\0")};
     return (char *)fl_keep(host, fl_text_join_parts(host->cx, 2, parts)).bytes;
 }
 
 char *fl_path(fl_host *host, fl_text path) {
     if (!path.size || fl_has_zero(path)) {
-        fl_refuse(host, "io-bad-path", 1, (fl_text[]){fl_quoted(host, path)});
+        fl_refuse(host, "io-bad-path", 1, (fl_text[1]){fl_quoted(host, path)});
     }
     return fl_terminated(host, path);
 }
@@ -133,7 +133,7 @@ static void run_steps(fl_context *cx, void *data) {
     fl_list state = fl_invoke(cx, program->plan_start, 0, NULL);
     fl_respond(host, "Nothing yet", NULL, NULL, NULL);
     while (host->status < 0) {
-        fl_list next = fl_invoke(cx, program->plan_step, 2, (fl_list[]){state, host->response});
+        fl_list next = fl_invoke(cx, program->plan_step, 2, (fl_list[2]){state, host->response});
         const fl_constructor *made = fl_constructor_of(continuations, fl_list_items(next, 0));
         const char *fields = fl_fields_of(continuations, fl_list_items(next, 0));
         if (is_named(made, "Do")) {

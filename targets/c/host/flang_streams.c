@@ -89,7 +89,7 @@ void fl_write_errors(fl_host *host) { write_field(host, STDERR_FILENO); }
 void fl_stream_kind(fl_host *host) {
     double stream = fl_number_field(host, 0);
     if (!fl_is_nat(stream) || stream > 2) {
-        fl_refuse(host, "io-bad-stream", 1, (fl_text[]){fl_shown(host, stream)});
+        fl_refuse(host, "io-bad-stream", 1, (fl_text[1]){fl_shown(host, stream)});
     }
     fl_text kind = isatty((int)stream) ? FL_TEXT("terminal") : FL_TEXT("other");
     fl_respond(host, "Read", &kind, NULL, NULL);
@@ -125,7 +125,7 @@ void fl_random_number(fl_host *host) {
 void fl_exit(fl_host *host) {
     double status = fl_number_field(host, 0);
     if (!fl_is_nat(status) || status > 255) {
-        fl_refuse(host, "io-bad-status", 1, (fl_text[]){fl_shown(host, status)});
+        fl_refuse(host, "io-bad-status", 1, (fl_text[1]){fl_shown(host, status)});
     }
     host->status = (int)status;
 }

@@ -17,13 +17,13 @@ FL_NO_RETURN static void refuse(fl_context *cx, const char *key, const path *way
                                 const fl_type *type, fl_text more) {
     fl_text shown = FL_TEXT("");
     for (; way->outer; way = way->outer) {
-        fl_text parts[] = {FL_TEXT("["), fl_number_text(cx, (double)way->position), FL_TEXT("]")};
+        fl_text parts[3] = {FL_TEXT("["), fl_number_text(cx, (double)way->position), FL_TEXT("]")};
         fl_text step = way->name ? fl_text_concat(cx, FL_TEXT("."), *way->name)
                                  : fl_text_join_parts(cx, 3, parts);
         shown = fl_text_concat(cx, step, shown);
     }
     shown = fl_text_concat(cx, *way->name, shown);
-    fl_fail(cx, key, 4, (fl_text[]){way->function->name, shown, type->name, more});
+    fl_fail(cx, key, 4, (fl_text[4]){way->function->name, shown, type->name, more});
 }
 
 FL_NO_RETURN static void mismatch(fl_context *cx, const path *way, const fl_type *type,
@@ -186,8 +186,8 @@ fl_list fl_enter(fl_context *cx, const fl_function *function, fl_data arguments)
     size_t wanted = function->parameter_count, given = arguments->items.length;
     fl_list slots[MAX_PARAMETERS];
     if (given > wanted) {
-        fl_text holes[] = {function->name, fl_number_text(cx, (double)wanted),
-                           fl_number_text(cx, (double)given)};
+        fl_text holes[3] = {function->name, fl_number_text(cx, (double)wanted),
+                            fl_number_text(cx, (double)given)};
         fl_fail(cx, "entry-surplus-arguments", 3, holes);
     }
     for (size_t i = 0; i < wanted; i++) {

@@ -152,10 +152,10 @@ extern const fl_items fl_number_items, fl_text_items, fl_bool_items, fl_tag_item
 #define FL_STATIC_EMPTY_LIST FL_STATIC_LIST(fl_no_items, 0)
 #define FL_EMPTY_LIST FL_CONSTANT_LIST(fl_no_items, 0)
 
-#define FL_APPEND(cx, T, items, list, item) fl_list_append(cx, items, sizeof(T), list, (T[]){item})
+#define FL_APPEND(cx, T, items, list, item) fl_list_append(cx, items, sizeof(T), list, (T[1]){item})
 #define FL_PREPEND(cx, T, items, list, item) \
-    fl_list_prepend(cx, items, sizeof(T), list, (T[]){item})
-#define FL_PUSH(T, list, item) fl_list_push(sizeof(T), list, (T[]){item})
+    fl_list_prepend(cx, items, sizeof(T), list, (T[1]){item})
+#define FL_PUSH(T, list, item) fl_list_push(sizeof(T), list, (T[1]){item})
 
 #define FL_DEFINE_ITEMS_FUNCTIONS(name, T, dup_one, drop_one)                     \
     static void name##_dup(const void *items, size_t count) {                     \

@@ -43,12 +43,12 @@ void fl_fail(fl_context *cx, const char *key, size_t count, const fl_text *holes
 
 void fl_fail_limit(fl_context *cx, fl_bool is_steps, fl_depth depth, fl_text name) {
     uint64_t limit = is_steps ? fl_state_of(cx)->max_steps : fl_state_of(cx)->max_depth;
-    fl_text holes[] = {name, fl_number_text(cx, (double)limit), fl_number_text(cx, (double)depth)};
+    fl_text holes[3] = {name, fl_number_text(cx, (double)limit), fl_number_text(cx, (double)depth)};
     fl_fail(cx, is_steps ? "step-limit" : "depth-limit", 3, holes);
 }
 
 void fl_fail_position(fl_context *cx, fl_bool is_list, double position, double length) {
-    fl_text holes[] = {fl_number_text(cx, position), fl_number_text(cx, length)};
+    fl_text holes[2] = {fl_number_text(cx, position), fl_number_text(cx, length)};
     if (fl_is_whole(position)) fl_fail(cx, is_list ? "item-range" : "char-range", 2, holes);
     fl_fail(cx, is_list ? "item-fraction" : "char-fraction", 2, holes);
 }
@@ -56,12 +56,12 @@ void fl_fail_position(fl_context *cx, fl_bool is_list, double position, double l
 void fl_fail_substring(fl_context *cx, double first, double last, double length) {
     fl_text start = fl_number_text(cx, first), end = fl_number_text(cx, last);
     fl_text size = fl_number_text(cx, length);
-    if (!fl_is_whole(first)) fl_fail(cx, "substring-fraction", 2, (fl_text[]){start, size});
-    if (!fl_is_whole(last)) fl_fail(cx, "substring-fraction", 2, (fl_text[]){end, size});
+    if (!fl_is_whole(first)) fl_fail(cx, "substring-fraction", 2, (fl_text[2]){start, size});
+    if (!fl_is_whole(last)) fl_fail(cx, "substring-fraction", 2, (fl_text[2]){end, size});
     if (first < 1 || first > length + 1) {
-        fl_fail(cx, "substring-start", 2, (fl_text[]){start, size});
+        fl_fail(cx, "substring-start", 2, (fl_text[2]){start, size});
     }
-    fl_fail(cx, "substring-end", 3, (fl_text[]){end, size, start});
+    fl_fail(cx, "substring-end", 3, (fl_text[3]){end, size, start});
 }
 
 fl_text fl_error_cause(fl_context *cx, int error) {

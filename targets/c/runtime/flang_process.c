@@ -88,7 +88,7 @@ int fl_write_all(int descriptor, const char *bytes, size_t size) {
 }
 
 void fl_report(fl_text code, fl_text message) {
-    const fl_text parts[] = {code, FL_TEXT(": "), message, FL_TEXT("\n")};
+    const fl_text parts[4] = {code, FL_TEXT(": "), message, FL_TEXT("\n")};
     for (size_t i = 0; i < 4; i++) fl_write_all(STDERR_FILENO, parts[i].bytes, parts[i].size);
 }
 

@@ -177,7 +177,7 @@ def print_count(printer: Printer, scope: Scope, count: Count) -> list[str]:
 
 def print_insist(printer: Printer, scope: Scope, test: Term, key: str, holes: list[Term]) -> str:
     texts = [print_hole(printer, scope, hole) for hole in holes]
-    listed = f"(fl_text[]){{{', '.join(texts)}}}" if holes else "NULL"
+    listed = f"(fl_text[{len(holes)}]){{{', '.join(texts)}}}" if holes else "NULL"
     failure = f"fl_fail(cx, {c_string(key)}, {len(holes)}, {listed});"
     if isinstance(test, Immediate) and not test.value:
         return failure
