@@ -161,13 +161,21 @@ def test_an_equality_with_an_optional_read_compares_optional_values():
     ]
 
 
-def test_an_update_reads_kept_fields_first_and_may_change_a_type_argument():
+def test_an_update_names_only_the_written_fields_and_may_change_a_type_argument():
     header = "accepts p: «Pair» of nat and string returns «Pair» of boolean and string"
     assert body_dump(function("record «Pair» from p with left equal to true", header)) == [
-        "make «Pair» with right, left : «Pair» of boolean and string",
-        "  field right : string",
-        "    local #2 : «Pair» of number and string",
+        "complete «Pair» with left : «Pair» of boolean and string",
+        "  local #2 : «Pair» of number and string",
         "  true : boolean",
+    ]
+
+
+def test_a_constructor_names_only_the_written_fields():
+    source = function('record «Guest» with name equal to "Ann"', "returns «Guest»")
+    assert body_dump(source) == [
+        "complete «Guest» with name : «Guest»",
+        "  absent : null",
+        '  "Ann" : string',
     ]
 
 

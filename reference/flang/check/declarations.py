@@ -66,6 +66,7 @@ class Inlet:
 class Inlets:
     positions: dict[str, int]
     items: list[Inlet]
+    required: list[int]  # The positions of those that are not optional.
 
 
 @dataclass(slots=True)
@@ -186,8 +187,11 @@ def define_constructor(
     return Constructor(name, name, list(members.values()))
 
 
-def make_inlet(key: str, owner: str, name: str, declared: Type) -> Inlet:
-    return Inlet(without_ranges(declared), range_of(declared), Role(key, owner, name))
+def add_inlet(inlets: Inlets, name: str, role: Role, declared: Type) -> None:
+    inlets.positions[name] = inlets.positions[role.part] = len(inlets.items)
+    if not isinstance(declared, OptionalType):
+        inlets.required.append(len(inlets.items))
+    inlets.items.append(Inlet(without_ranges(declared), range_of(declared), role))
 
 
 def index_definition(definition: Definition) -> SumIndex:
@@ -195,10 +199,9 @@ def index_definition(definition: Definition) -> SumIndex:
     for constructor in definition.constructors:
         if not definition.is_record:
             index.variants[constructor.name] = index.variants[constructor.alias] = len(index.fields)
-        inlets = Inlets({}, [])
+        inlets = Inlets({}, [], [])
         for member in constructor.members:
-            inlets.positions[member.name] = inlets.positions[member.alias] = len(inlets.items)
-            inlets.items.append(make_inlet("field-misfit", "", member.alias, member.type))
+            add_inlet(inlets, member.name, Role("field-misfit", "", member.alias), member.type)
         index.fields.append(inlets)
     return index
 
@@ -210,15 +213,14 @@ def sign_function(
     holder = make_holder(module, span, declaration.type_parameters)
     problems += type_parameter_problems(names, holder, owner, declaration.type_parameters)
     parameters: list[Parameter] = []
-    inlets = Inlets({}, [])
+    inlets = Inlets({}, [], [])
     for parameter in declaration.parameters:
         name = parameter.binder.name
         if name in inlets.positions:
             problems.append(Problem(module, span, say("parameter-declared-twice", name, owner)))
             continue
         type_ = read_type(names, holder, parameter.written, problems)
-        inlets.positions[name] = len(parameters)
-        inlets.items.append(make_inlet("argument-misfit", owner, name, type_))
+        add_inlet(inlets, name, Role("argument-misfit", owner, name), type_)
         parameters.append(Parameter(parameter.binder, type_))
     outcome: Type = ERROR
     if declaration.outcome is None:

@@ -12,6 +12,7 @@ from flang.check.typed import (
     Binding,
     Call,
     Choice,
+    Completion,
     ConsPattern,
     Construction,
     Constructor,
@@ -114,10 +115,11 @@ def node_text(legend: Legend, expr: Expr) -> str:
             return f"tag «{callee.name}»{types}{with_names(names)}"
         case Primitive():
             return expr.operator.value
-        case Construction():
+        case Construction() | Completion():
             constructor = constructor_of(legend, expr.type, expr.constructor)
             names = [constructor.members[init.position].alias for init in expr.inits]
-            return f"make «{constructor.alias}»{with_names(names)}"
+            verb = "make" if isinstance(expr, Construction) else "complete"
+            return f"{verb} «{constructor.alias}»{with_names(names)}"
         case Listing():
             return "list"
         case Binding():

@@ -1,14 +1,13 @@
-"""Match the written fields of a constructor to the declared ones, and supply the rest."""
+"""Match the written fields of a constructor to the declared ones, and check the rest."""
 
 from collections.abc import Iterator
-from copy import copy
 
 from flang.check.declarations import Inlets
 from flang.check.lookup import Maker, maker_inlets
 from flang.check.show import MAX_NAMED_GAPS, in_either_language
 from flang.check.solver import Setting, Solver, complain, expect_type, instantiate
-from flang.check.typed import NO_MODULE, Absence, Expr, Init, Projection
-from flang.check.types import NamedType, OptionalType, substitute
+from flang.check.typed import NO_MODULE, Init
+from flang.check.types import substitute
 from flang.messages import say
 from flang.problem import Span
 from flang.syntax.tree import InitSyntax
@@ -40,50 +39,42 @@ def field_position(
     return position
 
 
-def absent_fields(
+def check_absent_fields(
     setting: Setting,
     solver: Solver,
     span: Span,
     owner: str,
     maker: Maker,
     written: list[InitSyntax],
-) -> list[Init]:
-    """Optional fields that are left out are absent. The first of the others are reported."""
+    inits: list[Init],
+) -> None:
+    """Only optional fields may be left out. The first of the others are reported."""
     inlets = maker_inlets(setting, maker)
-    definition = setting.declarations.definitions[maker.type.definition]
-    inits, gaps = [], 0
-    for position in unwritten_fields(inlets, written):
-        if gaps == MAX_NAMED_GAPS:
-            break
-        type_ = inlets.items[position].type
-        if isinstance(type_, OptionalType):
-            type_ = instantiate(solver, span, type_, maker.type.arguments)
-            inits.append(Init(position, Absence(span, type_)))
-        else:
-            gaps += 1
-            member = definition.constructors[maker.constructor].members[position]
-            name = in_either_language(member.alias, member.name)
-            complain(setting, solver, span, say("field-left-out", owner, name))
-    return inits
+    given = {init.position for init in inits}
+    gaps = [each for each in inlets.required[: len(inits) + MAX_NAMED_GAPS] if each not in given]
+    constructors = setting.declarations.definitions[maker.type.definition].constructors
+    for position in gaps[:MAX_NAMED_GAPS]:
+        member = constructors[maker.constructor].members[position]
+        name = in_either_language(member.alias, member.name)
+        complain(setting, solver, span, say("field-left-out", owner, name))
+    if maker.type.arguments and not gaps:
+        for position in unwritten_fields(inlets, written):
+            instantiate(solver, span, inlets.items[position].type, maker.type.arguments)
 
 
-def kept_fields(
+def check_kept_fields(
     setting: Setting,
     solver: Solver,
     span: Span,
     maker: Maker,
-    base: Expr,
-    base_type: NamedType,
+    old: Maker,
     written: list[InitSyntax],
-) -> list[Init]:
-    """The fields that a record update copies from `base`, which is a local."""
-    inlets = maker_inlets(setting, maker)
-    inits = []
-    for position in unwritten_fields(inlets, written):
-        inlet = inlets.items[position]
-        held = instantiate(solver, span, inlet.type, base_type.arguments)
-        if base_type.arguments:
+) -> None:
+    """The fields that an update keeps must fit, although it may change the type arguments."""
+    if old.type.arguments:
+        inlets = maker_inlets(setting, maker)
+        for position in unwritten_fields(inlets, written):
+            inlet = inlets.items[position]
+            held = instantiate(solver, span, inlet.type, old.type.arguments)
             needed = substitute(inlet.type, maker.type.arguments)
             expect_type(setting, solver, span, held, needed, inlet.role)
-        inits.append(Init(position, Projection(span, held, copy(base), position)))
-    return inits

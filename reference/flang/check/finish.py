@@ -8,6 +8,7 @@ from flang.check.typed import (
     Binding,
     Call,
     Choice,
+    Completion,
     Construction,
     Enclosure,
     Expr,
@@ -77,6 +78,10 @@ def finish_expr(setting: Setting, solver: Solver, expr: Expr) -> Expr:
             expr.value = finish_expr(setting, solver, expr.value)
             expr.body = finish_expr(setting, solver, expr.body)
         case Construction():
+            for init in expr.inits:
+                init.value = finish_expr(setting, solver, init.value)
+        case Completion():
+            expr.rest = finish_expr(setting, solver, expr.rest)
             for init in expr.inits:
                 init.value = finish_expr(setting, solver, init.value)
         case Choice():

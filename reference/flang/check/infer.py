@@ -18,7 +18,12 @@ from flang.check.demands import (
     field_read,
     may_be_absent,
 )
-from flang.check.fields import absent_fields, field_position, kept_fields, unwritten_fields
+from flang.check.fields import (
+    check_absent_fields,
+    check_kept_fields,
+    field_position,
+    unwritten_fields,
+)
 from flang.check.forms import (
     FORM_TYPES,
     embedded_expr,
@@ -55,11 +60,13 @@ from flang.check.solver import (
     try_unify,
 )
 from flang.check.typed import (
+    Absence,
     Application,
     Arm,
     Binding,
     Call,
     Choice,
+    Completion,
     Construction,
     Enclosure,
     Expr,
@@ -77,6 +84,7 @@ from flang.check.typed import (
 from flang.check.types import (
     BOOLEAN,
     DATA,
+    NULL,
     NUMBER,
     DataType,
     ErrorType,
@@ -341,10 +349,18 @@ def infer_update(
     # A second name for a local would keep it shared while its fields are updated.
     binder = None if isinstance(base, Local) else fresh_local(solver, "base", old.type)
     source = base if binder is None else Local(span, old.type, binder.slot)
-    kept = kept_fields(setting, solver, span, maker, source, old.type, written)
-    inits = kept + check_fields(setting, solver, span, name, maker, written)
-    built = Construction(span, maker.type, 0, inits)
+    check_kept_fields(setting, solver, span, maker, old, written)
+    inits = check_fields(setting, solver, span, name, maker, written)
+    built = (
+        Construction(span, maker.type, 0, inits)
+        if is_complete(setting, maker, inits)
+        else Completion(span, maker.type, 0, source, inits)
+    )
     return built if binder is None else Binding(span, maker.type, binder, base, built)
+
+
+def is_complete(setting: Setting, maker: Maker, inits: list[Init]) -> bool:
+    return len(inits) == len(maker_inlets(setting, maker).items)
 
 
 def infer_construction(
@@ -358,9 +374,10 @@ def infer_construction(
     if maker is None:
         return infer_faulty(setting, solver, span, written)
     inits = check_fields(setting, solver, span, name, maker, written)
-    if len(inits) < len(maker_inlets(setting, maker).items):
-        inits += absent_fields(setting, solver, span, name, maker, written)
-    return Construction(span, maker.type, maker.constructor, inits)
+    if is_complete(setting, maker, inits):
+        return Construction(span, maker.type, maker.constructor, inits)
+    check_absent_fields(setting, solver, span, name, maker, written, inits)
+    return Completion(span, maker.type, maker.constructor, Absence(span, NULL), inits)
 
 
 def check_fields(

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from flang.check import typed
 from flang.check.typed import Arm, Expr, Init
+from flang.check.types import NamedType, substitute, without_ranges
 
 
 def with_parts(expr: Expr, parts: list[Expr]) -> Expr:
@@ -17,6 +18,8 @@ def with_parts(expr: Expr, parts: list[Expr]) -> Expr:
             return replace(expr, value=parts[0], body=parts[1])
         case typed.Construction():
             return replace(expr, inits=with_values(expr.inits, parts))
+        case typed.Completion():
+            return replace(expr, rest=parts[0], inits=with_values(expr.inits, parts[1:]))
         case typed.Call():
             return replace(expr, arguments=parts)
         case typed.Application():
@@ -42,3 +45,21 @@ def with_parts(expr: Expr, parts: list[Expr]) -> Expr:
 
 def with_values(inits: list[Init], parts: list[Expr]) -> list[Init]:
     return [Init(init.position, part) for init, part in zip(inits, parts, strict=True)]
+
+
+def spelt_out(definitions: list[typed.Definition], expr: typed.Completion) -> typed.Construction:
+    """A completion as the construction that it stands for."""
+    span, rest = expr.span, expr.rest
+    is_update = isinstance(rest, typed.Local)
+    owner = rest.type if is_update else expr.type
+    assert isinstance(owner, NamedType)
+    members = definitions[owner.definition].constructors[expr.constructor].members
+    written = {init.position for init in expr.inits}
+    others = []
+    for at, member in enumerate(members):
+        if at not in written:
+            type_ = substitute(without_ranges(member.type), owner.arguments)
+            value = typed.Projection(span, type_, rest, at) if is_update else None
+            others.append(Init(at, value or typed.Absence(span, type_)))
+    inits = others + expr.inits if is_update else expr.inits + others
+    return typed.Construction(span, expr.type, expr.constructor, inits)

@@ -2,7 +2,7 @@
 
 from flang.check.show import type_message
 from flang.check.solver import Setting, Solver, complain
-from flang.check.typed import Construction, Expr, Listing, Literal, Presence, Tag
+from flang.check.typed import Completion, Construction, Expr, Listing, Literal, Presence, Tag
 from flang.check.types import (
     ListType,
     NamedType,
@@ -53,10 +53,11 @@ def check_constant_ranges(setting: Setting, solver: Solver, expr: Expr, declared
         case Presence(value=value):
             element = declared.element if isinstance(declared, OptionalType) else declared
             check_constant_ranges(setting, solver, value, element)
-        case Construction(type=NamedType(definition, arguments), constructor=constructor):
+        case Construction() | Completion() if isinstance(expr.type, NamedType):
+            definition, arguments = expr.type.definition, expr.type.arguments
             if isinstance(declared, NamedType) and declared.definition == definition:
                 arguments = declared.arguments
-            members = declarations.definitions[definition].constructors[constructor].members
+            members = declarations.definitions[definition].constructors[expr.constructor].members
             for init in expr.inits:
                 member = substitute(members[init.position].type, arguments)
                 check_constant_ranges(setting, solver, init.value, member)

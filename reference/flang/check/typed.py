@@ -140,6 +140,17 @@ class Construction:
 
 
 @dataclass(slots=True)
+class Completion:
+    """Only some fields are given. The others are those of `rest`, a local, or absent if it is."""
+
+    span: Span
+    type: Type
+    constructor: int
+    rest: Expr
+    inits: list[Init]
+
+
+@dataclass(slots=True)
 class Listing:
     span: Span
     type: Type
@@ -251,6 +262,7 @@ Expr = (
     | Tag
     | Primitive
     | Construction
+    | Completion
     | Listing
     | Binding
     | Choice
@@ -397,6 +409,8 @@ def subexpressions(expr: Expr) -> list[Expr]:
             return [expr.value, expr.body]
         case Construction():
             return [init.value for init in expr.inits]
+        case Completion():
+            return [expr.rest, *[init.value for init in expr.inits]]
         case Choice():
             return [expr.test, expr.taken, expr.otherwise]
         case Selection():

@@ -7,6 +7,7 @@ files of their own, from the closures of their parts.
 from operator import itemgetter
 
 from flang.check import typed
+from flang.check.parts import spelt_out
 from flang.check.ranges import is_in_range
 from flang.check.typed import Expr
 from flang.check.types import NamedType, Range, range_of
@@ -48,6 +49,8 @@ class Translator:
                 return self.bindings(expr, is_tail)
             case typed.Construction():
                 return self.construction(expr)
+            case typed.Completion():
+                return self.construction(spelt_out(self.runtime.program.definitions, expr))
             case typed.Choice():
                 return self.choice(expr, is_tail)
             case typed.Selection():

@@ -10,6 +10,7 @@ from flang.check.typed import (
     Binding,
     Call,
     Choice,
+    Completion,
     Construction,
     Enclosure,
     Expr,
@@ -152,7 +153,7 @@ def lower_value(world: World, builder: Builder, expr: Expr) -> Term:
         case Enclosure():
             value = lower_atom(world, builder, expr.value)
             return value if value.shape == DATA_SHAPE else operate(world, shape, "enclose", [value])
-        case Application() | Tag() | Precomputed():
+        case Application() | Tag() | Completion() | Precomputed():
             raise AssertionError("specialisation leaves none of these")
 
 

@@ -6,6 +6,7 @@ that shape's dispatcher. Only what the entries reach is copied.
 
 from dataclasses import dataclass, replace
 
+from flang.check.parts import spelt_out
 from flang.check.tags import program_tags
 from flang.check.typed import (
     Absence,
@@ -14,6 +15,7 @@ from flang.check.typed import (
     Binding,
     Call,
     Choice,
+    Completion,
     Construction,
     Contract,
     Enclosure,
@@ -203,6 +205,9 @@ def copy_expr(specialiser: Specialiser, arguments: list[int], expr: Expr) -> Exp
             items = copy_exprs(specialiser, arguments, expr.items)
             shape = compound_shape(specialiser.shapes, LIST_KEY, [expr_shape(items[0])])
             return Listing(expr.span, shape_type(shape), items)
+        case Completion():
+            whole = spelt_out(specialiser.shapes.definitions, expr)
+            return copy_typed(specialiser, arguments, whole)
         case _:
             return copy_typed(specialiser, arguments, expr)
 
@@ -276,5 +281,5 @@ def copy_typed(specialiser: Specialiser, arguments: list[int], expr: Expr) -> Ex
             return copy_expr(specialiser, arguments, expr.value)
         case Enclosure():
             return Enclosure(span, type_, copy_expr(specialiser, arguments, expr.value))
-        case Binding():
+        case Binding() | Completion():
             return copy_expr(specialiser, arguments, expr)
