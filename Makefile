@@ -1,13 +1,36 @@
-# Each target sets up what it needs, in .venv. Only Python 3.11 or later has to be there.
+# Each target sets up what it needs, in .venv. Only Python 3.11 or later has to be there, and
+# `make quick` and `make bootstrap SEED=…` do without it. See docs/bootstrap.md.
+#
+# The user's variables reach the recipes through the environment, and so stay text.
 
 PYTHON ?= python3
 PIP = .venv/bin/python -m pip --quiet --disable-pip-version-check
 PYTEST = .venv/bin/python -m pytest --numprocesses 2 --dist worksteal
+PIPELINE = .venv/bin/python -m flang_bootstrap
+FROM_SEED = MAKE='$(MAKE)' sh bootstrap/seed.sh
 
-.PHONY: bootstrap test test-slow test-all lint benchmark scaling clean
+.PHONY: bootstrap quick compare diverse verify-release install uninstall
+.PHONY: test test-slow test-all lint benchmark scaling clean
 
-bootstrap: .venv/has-toolchain
-	@.venv/bin/python -m flang_bootstrap
+bootstrap:
+	@[ -n "$$SEED" ] || $(MAKE) -s .venv/has-toolchain
+	@if [ -n "$$SEED" ]; then $(FROM_SEED) bootstrap; else $(PIPELINE); fi
+
+quick:
+	@$(FROM_SEED) quick
+
+compare: .venv/has-toolchain
+	@$(PIPELINE) compare "$$FILE"
+
+diverse: .venv/has-toolchain
+	@$(PIPELINE) diverse $$COMPILERS
+
+verify-release: .venv/has-toolchain
+	@[ -n "$$TARBALL" ] || { echo "Name the tarball: make verify-release TARBALL=PATH" >&2; exit 1; }
+	@$(PIPELINE) verify-release -- "$$TARBALL"
+
+install uninstall: .venv/has-toolchain
+	@$(PIPELINE) $@
 
 test: .venv/has-dev-tools
 	$(PYTEST) -m "not slow"
@@ -36,8 +59,9 @@ clean:
 .venv/has-toolchain: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
 		echo "flang needs Python 3.11 or later. Name one: make PYTHON=python3.11" >&2; exit 1; }
-	$(PYTHON) -m venv .venv
-	$(PIP) install --editable .
+	@echo "setting up .venv"
+	@$(PYTHON) -m venv .venv
+	@$(PIP) install --editable .
 	@touch $@
 
 .venv/has-dev-tools: .venv/has-toolchain

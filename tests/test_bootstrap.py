@@ -1,26 +1,47 @@
-"""The pipeline reaches the fixed point, and says where the stages differ when it does not."""
+"""The pipeline reaches the fixed point, does only what is needed, and says where stages differ."""
 
+import json
 import os
 import re
 import shutil
+import signal
+import stat
 import subprocess
 import sys
-import tarfile
+import time
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
 
 from flang.root import data_root, version
-from flang_bootstrap.fixed_point import check_fixed_point, read_files
+from flang_bootstrap.c_compiler import build_executable, host_compiler
+from flang_bootstrap.differences import read_files
+from flang_bootstrap.fixed_point import check_fixed_point
 from flang_bootstrap.pipeline import locked
-from flang_bootstrap.stages import Stage
+from flang_bootstrap.stages import Stage, refresh_c
 from flang_bootstrap.steps import BootstrapError, run_program
+from flang_release.manifest import (
+    Build,
+    Provenance,
+    add_to_release,
+    is_whole,
+    remove_release,
+    start_release,
+)
+from support.checkouts import (
+    SEED_TOOLS,
+    TARBALL,
+    commit_checkout,
+    copy_checkout,
+    edit,
+    linked_tools,
+    run_pipeline,
+    succeed,
+    times_under,
+)
 from support.tools import require_tool
 
-TARBALL = f"flang-{version()}-c.tar.gz"
-NOT_SOURCES = shutil.ignore_patterns(
-    ".git", ".venv", "build", "dist", "*.egg-info", "__pycache__", ".*_cache"
-)
 PRINTED = """\
 /* Generated. */
 static const int limit = 1;
@@ -35,22 +56,6 @@ double half(double a) {
     return a / 2;
 }
 """
-
-
-def copy_checkout(target):
-    return Path(shutil.copytree(data_root(), target, ignore=NOT_SOURCES))
-
-
-def run_pipeline(directory, **variables):
-    """`flang-bootstrap`, from the Python sources of a copied checkout if `directory` is one."""
-    folders = (str(directory / name) for name in ("reference", "bootstrap", "release"))
-    return subprocess.run(
-        [sys.executable, "-m", "flang_bootstrap"],
-        cwd=directory,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(folders)} | variables,
-        capture_output=True,
-        encoding="utf-8",
-    )
 
 
 def report(directory, earlier, later):
@@ -70,13 +75,17 @@ def test_the_three_stages_print_the_same_c(bootstrapped):
     assert {"Makefile", "flang_host.c", "flang_runtime.h"} < set(first)
 
 
+def shown_steps(output):
+    return re.findall(r"^(.*?)  +\d+\.\d s", output, re.MULTILINE)
+
+
 def test_each_step_is_shown_with_its_time(bootstrapped):
     log = (bootstrapped / "log").read_text("utf-8")
-    assert re.findall(r"^(.*?)  +\d+\.\d s$", log, re.MULTILINE) == [
+    assert shown_steps(log) == [
         "flang0 prints C₀",
         *("zig cc builds flang₁ from C₀", "flang₁ prints C₁", "compare C₁ with C₀"),
         *("zig cc builds flang₂ from C₁", "flang₂ prints C₂", "compare C₂ with C₁"),
-        "package the release",
+        *("keep flang₂ as build/flang", "package the release"),
     ]
     assert "C₀ = C₁ = C₂" in log
 
@@ -84,16 +93,103 @@ def test_each_step_is_shown_with_its_time(bootstrapped):
 def test_both_native_stages_are_one_binary_that_names_no_path(bootstrapped):
     paths = "stage1/flang", "stage2/flang", "flang"
     (binary,) = {(bootstrapped / "build" / path).read_bytes() for path in paths}
-    assert bytes(bootstrapped) not in binary
-    assert bytes(data_root() / "self") not in binary
+    for path in bootstrapped, data_root() / "self", Path("site-packages/ziglang"):
+        assert bytes(path) not in binary
 
 
 def test_the_second_stage_is_compiled_and_not_taken_from_a_cache(bootstrapped):
     build = bootstrapped / "build"
-    compiled = list((build / "stage2/cache").rglob("*.o"))
+    compiled = list((build / "stage2/objects").glob("*.o"))
     assert {path.stem for path in compiled} == {p.stem for p in (build / "stage1/c").glob("*.c")}
     first_stage_built = (build / "stage1/flang").stat().st_mtime
     assert min(path.stat().st_mtime for path in compiled) > first_stage_built
+
+
+def test_an_unchanged_run_does_nothing(bootstrapped):
+    before = times_under(bootstrapped)
+    assert succeed(run_pipeline(bootstrapped)) == "C₀ = C₁ = C₂, and nothing has changed\n"
+    assert times_under(bootstrapped) == before
+
+
+def test_the_manifest_can_be_checked_with_sha256sum(bootstrapped, tmp_path):
+    def of_directory(path):
+        script = "find . -type f | cut -c3- | LC_ALL=C sort | xargs sha256sum | sha256sum"
+        return subprocess.check_output(script, shell=True, cwd=path, text=True).split()[0]
+
+    def of_file(path):
+        return sha256(re.sub(rb'(?m)^  url "file:.*\n', b"", path.read_bytes())).hexdigest()
+
+    require_tool("sha256sum")
+    build, dist = bootstrapped / "build", bootstrapped / "dist"
+    subprocess.run(["tar", "-xzf", dist / TARBALL], cwd=tmp_path, check=True)
+    manifest = json.loads((dist / "manifest.json").read_text())
+    assert manifest["version"] == version()
+    assert manifest["sources"] == of_directory(tmp_path / f"flang-{version()}/source")
+    assert manifest["c_compiler"]["compiler"].startswith("zig cc 0.")
+    assert {"-target", "-O2", "-mcpu=baseline"} < set(manifest["c_compiler"]["flags"])
+    assert manifest["stages"] == {
+        **{f"stage{n}/c": of_directory(build / "stage0/c") for n in range(3)},
+        **{f"stage{n}/flang": of_file(build / "flang") for n in (1, 2)},
+    }
+    assert {name: each["sha256"] for name, each in manifest["artefacts"].items()} == {
+        name: of_file(dist / name) for name in read_files(dist) if name != "manifest.json"
+    }
+
+
+def test_a_release_grows_is_checked_and_is_removed_by_its_manifest(tmp_path):
+    dist, provenance = tmp_path / "dist", Provenance("1", "", Build("cc", ("-O2",)), {"c": "0"})
+    start_release(dist, provenance)
+    add_to_release(dist, {"b.tar.gz": b"b", "tap/Formula/flang.rb": b""})
+    add_to_release(dist, {"a.zip": b"a"}, {"a.zip": Build("cc", ("-s",))})
+    (dist / "notes.txt").write_text("mine")
+    assert (dist / "SHA256SUMS").read_text().split()[1::2] == ["a.zip", "b.tar.gz"]
+    assert is_whole(dist, provenance)
+    assert not is_whole(dist, Provenance("2", "", provenance.c_compiler, provenance.stages))
+    (dist / "a.zip").write_text("half-written")
+    assert not is_whole(dist, provenance)
+    remove_release(dist)
+    assert list(dist.iterdir()) == [dist / "notes.txt"]
+    for damaged in "{", "[]", '{"artefacts": {"a": 1}}':
+        (dist / "manifest.json").write_text(damaged)
+        assert not is_whole(dist, provenance)
+
+
+def test_only_what_changed_or_is_damaged_is_compiled_again(bootstrapped, tmp_path):
+    c, objects, program = tmp_path / "c", tmp_path / 'об "$x\\', tmp_path / "program"
+    shutil.copytree(bootstrapped / "build/cache", tmp_path / "cache")
+    c.mkdir()
+
+    def build(files):
+        for name, text in files.items():
+            (c / name).write_text(text)
+            os.utime(c / name, (0, 0))
+        with host_compiler(tmp_path / "cache") as cc:
+            remark = build_executable(cc, c, objects, program)
+        return remark, subprocess.run([program]).returncode
+
+    files = {
+        "main.c": '#include "a.h"\nint part(void);\nint main(void) { return BASE + part(); }',
+        "part.c": "int part(void) { return 1; }",
+        "a.h": "#define BASE 10",
+    }
+    assert build(files) == ("2 of 2 files compiled", 11)
+    assert build({"part.c": "int part(void) { return 2; }"}) == ("1 of 2 files compiled", 12)
+    assert build({"a.h": "#define BASE 20"}) == ("2 of 2 files compiled", 22)
+    (c / "part.c").rename(c / "other.c")
+    assert build({}) == ("1 of 2 files compiled", 22)
+    for path in [objects / "main.o", *(tmp_path / "cache").rglob("*.o")]:
+        path.write_text("half-written")
+    assert build({}) == ("1 of 2 files compiled", 22)
+
+
+def test_c_that_was_printed_while_the_sources_changed_is_not_kept(tmp_path):
+    stage = Stage(tmp_path, 1)
+    stage.directory.mkdir()
+    stage.executable.write_text("#!/bin/sh\n")
+    stage.executable.chmod(0o755)
+    with pytest.raises(BootstrapError, match="edited during the run"):
+        refresh_c(stage, "the digest before the edit")
+    assert list(stage.directory.iterdir()) == [stage.executable]
 
 
 def test_a_difference_names_the_stage_the_function_and_the_line(tmp_path):
@@ -173,76 +269,119 @@ def test_an_error_in_the_sources_is_shown_and_leaves_no_old_release(tmp_path):
 
 
 @pytest.mark.slow
-def test_one_changed_string_in_the_printer_breaks_the_fixed_point(tmp_path):
-    checkout = copy_checkout(tmp_path / "checkout")
-    printer = checkout / "self/emit/c/statements.flang"
-    text = printer.read_text("utf-8")
-    assert text.count('"    for (;;) {"') == 1
-    printer.write_text(text.replace('"    for (;;) {"', '"    while (1) {"'), "utf-8")
+def test_an_edit_of_the_printer_is_compiled_alone_caught_and_undone(bootstrapped, tmp_path):
+    checkout = copy_checkout(tmp_path / "checkout", bootstrapped)
+    printer = edit(checkout / "self/emit/c", 'for (;;) {"', 'while (1) {"')
     done = run_pipeline(checkout)
     assert done.returncode == 1
+    assert re.search(r"builds flang₁ .* [123] of \d{3} files compiled", done.stdout)
     assert "no fixed point at stage 1: C₁, printed by flang₁, differs from C₀" in done.stderr
     file, line, function = re.search(
         r"^(\w+\.c):(\d+), in the function («.*» in «.*»):\n"
-        r"  C₀:     for \(;;\) \{\n  C₁:     while \(1\) \{$",
+        r"  C₀: +for \(;;\) \{\n  C₁: +while \(1\) \{$",
         done.stderr,
         re.MULTILINE,
     ).groups()
     above = (checkout / "build/stage1/c" / file).read_text("utf-8").split("\n")[: int(line)]
-    assert above.index("    while (1) {") == int(line) - 1
+    assert [text.strip() for text in above].index("while (1) {") == int(line) - 1
     assert [text for text in above if text.startswith("/* «")][-1] == f"/* {function} */"
     assert not (checkout / "dist").exists()
     assert not (checkout / "build/flang").exists()
 
+    done = run_pipeline(checkout, "compare", "examples/primes.flang")
+    assert done.returncode == 1
+    assert "the compilers first differ at the stage emit, on examples/primes.flang" in done.stderr
+    assert re.search(r"in the function «.*\n  flang0: +for .*\n  flang:  +while ", done.stderr)
 
-@pytest.mark.slow
-def test_a_fresh_checkout_in_awkward_settings_makes_the_same_release(bootstrapped, tmp_path):
-    make = require_tool("make")
-    checkout = copy_checkout(tmp_path / "мой каталог")
-    sources = read_files(checkout)
+    shutil.copy(data_root() / printer.relative_to(checkout), printer)
+    for path in "stage2/flang", "stage2/c/flang_text.c", "stage2/objects/flang_list.o":
+        (checkout / "build" / path).write_text("half-written")
+    assert re.search(r"builds flang₂ .* 1 of \d+ files", succeed(run_pipeline(checkout)))
+    for path in f"dist/{TARBALL}", "dist/manifest.json", "build/flang":
+        assert (checkout / path).read_bytes() == (bootstrapped / path).read_bytes(), path
+
+
+def kill_while_compiling(words, checkout, environment):
+    """As a power cut would: the pipeline has no chance to clean up."""
+    with subprocess.Popen(words, cwd=checkout, env=environment, start_new_session=True) as run:
+        while len(list(checkout.glob("build/stage1/objects/*.o"))) < 3:
+            assert run.poll() is None
+            time.sleep(0.1)
+        os.killpg(run.pid, signal.SIGKILL)
+
+
+@pytest.fixture
+def elsewhere(tmp_path_factory):
+    """A clone with its own .venv, bootstrapped in every awkward setting at once, and its `make`."""
+    base = tmp_path_factory.mktemp("elsewhere")
+    checkout, make = base / "мой каталог", require_tool("make")
+    clone = ["git", "clone", "--quiet", commit_checkout(base / "origin"), checkout]
+    subprocess.run(clone, umask=0o077, check=True)
     # The download needs the user's own settings for pip. What follows gets none.
     set_up = [make, ".venv/has-toolchain", f"PYTHON={sys.executable}"]
     subprocess.run(set_up, cwd=checkout, check=True)
     leave_stale_results(checkout)
-    (tmp_path / "время от времени").mkdir()
-    (tmp_path / "lists.flang").write_text("module «Lists»\n", "utf-8")
+    (base / "время от времени").mkdir()
+    (base / "lists.flang").write_text("module «Lists»\n", "utf-8")
+    (base / "string.h").write_text("#error this is not the C library\n")
     awkward = {
-        "PATH": os.environ["PATH"],
-        "TMPDIR": str(tmp_path / "время от времени"),
+        "PATH": str(linked_tools(base / "bin", "make", "sh", "echo")),
+        "TMPDIR": str(base / "время от времени"),
         "TZ": "Asia/Kathmandu",
         "LC_ALL": "POSIX",
+        "USER": "другой",
         "PYTHONHASHSEED": "77",
-        "FLANG_MODULE_DIR": str(tmp_path),
+        "FLANG_MODULE_DIR": str(base),
+        "CPATH": str(base),
     }
-    subprocess.run([make, "bootstrap"], cwd=checkout, env=awkward, umask=0o077, check=True)
-    for path in f"dist/{TARBALL}", "dist/SHA256SUMS", "build/flang":
-        assert (checkout / path).read_bytes() == (bootstrapped / path).read_bytes(), path
-    assert {name: (checkout / name).read_bytes() for name in sources} == sources
+    # Not even root can write to this home.
+    kill_while_compiling([make, "bootstrap"], checkout, awkward | {"HOME": "/dev/null/home"})
+
+    def run_make(*words, **variables):
+        return subprocess.run(
+            [make, *words],
+            cwd=checkout,
+            env=awkward | variables,
+            umask=0o077,
+            capture_output=True,
+            encoding="utf-8",
+        )
+
+    succeed(run_make("-j2", "bootstrap"))
+    return checkout, run_make
 
 
 @pytest.mark.slow
-def test_the_wheel_holds_all_that_the_bootstrap_reads(bootstrapped, tmp_path):
-    checkout, site = copy_checkout(tmp_path / "checkout"), tmp_path / "site"
-    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", site]
-    subprocess.run([*pip, checkout], check=True)
-    shutil.rmtree(checkout)
-    script = """
-import sys
-from pathlib import Path
-from flang.root import data_root
-from flang_bootstrap.stages import EMIT_COMPILER
-from flang_release.package import read_settings, write_release
-write_release(Path.cwd() / "dist", Path(sys.argv[1]), EMIT_COMPILER, read_settings({}))
-print(data_root())
-"""
-    root = subprocess.check_output(
-        [sys.executable, "-c", script, bootstrapped / "build/stage2/c"],
-        cwd=tmp_path,
-        env=os.environ | {"PYTHONPATH": str(site)},
-        text=True,
+def test_a_clone_in_awkward_settings_makes_the_same_release(bootstrapped, elsewhere, tmp_path):
+    """It has no HOME and no `cc`, and its first run was killed."""
+    checkout, run_make = elsewhere
+    ours, theirs = (read_files(directory / "dist") for directory in (checkout, bootstrapped))
+    ours["flang.rb"] = ours["flang.rb"].replace(
+        checkout.as_uri().encode(), bootstrapped.as_uri().encode()
     )
-    assert root == f"{site / 'flang'}\n"
-    made, wanted = (directory / "dist" / TARBALL for directory in (tmp_path, bootstrapped))
-    with tarfile.open(made) as ours, tarfile.open(wanted) as theirs:
-        assert ours.getnames() == theirs.getnames()
-    assert made.read_bytes() == wanted.read_bytes()
+    assert ours == theirs
+    assert (checkout / "build/flang").read_bytes() == (bootstrapped / "build/flang").read_bytes()
+    assert subprocess.check_output(["git", "status", "--porcelain"], cwd=checkout) == b""
+    assert succeed(run_make("bootstrap")) == "C₀ = C₁ = C₂, and nothing has changed\n"
+
+    dated = succeed(run_make("bootstrap", SOURCE_DATE_EPOCH="1700000000"))
+    assert shown_steps(dated) == ["package the release"]
+    assert (checkout / "dist" / TARBALL).read_bytes() != theirs[TARBALL]
+    tarball = shutil.copy(checkout / "dist" / TARBALL, tmp_path / "it's; `theirs`.tar.gz")
+    assert "the same byte for byte" in succeed(run_make("verify-release", f"TARBALL={tarball}"))
+
+    places = [f"DESTDIR={tmp_path}/a b", "PREFIX=/мой каталог"]
+    succeed(run_make("install", *places))
+    installed = tmp_path / "a b/мой каталог/bin/flang"
+    assert installed.read_bytes() == (bootstrapped / "build/flang").read_bytes()
+    for path in (tmp_path / "a b").rglob("*"):
+        wanted = 0o755 if path.is_dir() or path == installed else 0o644
+        assert stat.S_IMODE(path.stat().st_mode) == wanted, path
+    succeed(run_make("uninstall", *places))
+    assert read_files(tmp_path / "a b") == {}
+    assert read_files(checkout / "dist")[TARBALL] == theirs[TARBALL]
+
+    tools = linked_tools(tmp_path / "bin", *SEED_TOOLS)
+    edit(checkout / "language", version(), "9.9.9", "VERSION")
+    succeed(run_make("quick", PATH=str(tools)))
+    assert subprocess.check_output([checkout / "build/flang", "--version"]) == b"flang 9.9.9\n"

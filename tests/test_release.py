@@ -13,9 +13,10 @@ from pathlib import Path, PurePosixPath
 import pytest
 
 from flang.root import version
-from flang_bootstrap.fixed_point import read_files
+from flang_bootstrap.differences import read_files
 from flang_bootstrap.stages import EMIT_COMPILER
 from flang_release.archive import make_archive
+from flang_release.manifest import Build, Provenance, start_release
 from flang_release.package import formula_text, read_settings, write_release
 from support.tools import require_tool
 
@@ -85,6 +86,7 @@ def test_an_archive_depends_only_on_names_contents_and_the_time():
 def test_the_url_and_the_time_come_from_the_environment(tmp_path):
     url = "https://example.org/flang.tar.gz"
     settings = read_settings({"RELEASE_URL": url, "SOURCE_DATE_EPOCH": "1700000000"})
+    start_release(tmp_path / "dist", Provenance(version(), "", Build("cc", ()), {}))
     write_release(tmp_path / "dist", tmp_path, EMIT_COMPILER, settings)
     assert f'  url "{url}"\n' in (tmp_path / "dist/flang.rb").read_text("utf-8")
     with tarfile.open(tmp_path / "dist" / TARBALL) as archive:
@@ -107,7 +109,12 @@ def test_a_url_stays_text_in_the_formula():
 def test_the_checksum_and_the_formula_describe_the_tarball(bootstrapped):
     dist = bootstrapped / "dist"
     checksum = sha256((dist / TARBALL).read_bytes()).hexdigest()
-    assert {path.name for path in dist.iterdir()} == {TARBALL, "SHA256SUMS", "flang.rb"}
+    assert {path.name for path in dist.iterdir()} == {
+        TARBALL,
+        "SHA256SUMS",
+        "flang.rb",
+        "manifest.json",
+    }
     assert (dist / "SHA256SUMS").read_text() == f"{checksum}  {TARBALL}\n"
     wanted = f'  url "{(dist / TARBALL).as_uri()}"\n  sha256 "{checksum}"\n'
     assert wanted in (dist / "flang.rb").read_text("utf-8")

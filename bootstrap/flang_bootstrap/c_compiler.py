@@ -1,59 +1,138 @@
-"""Build an executable from printed C, with the `cc` of the `ziglang` package.
+"""Build an executable from printed C, and compile only the files that changed since the last time.
 
-The flags and the relative file names keep the build machine out of the binary: it names no path,
-and runs on any CPU of its architecture.
+The bootstrap's compiler is the `cc` of the `ziglang` package. It is given a whole target and none
+of the user's environment, so it asks the machine nothing: the binary names no path, is the same
+wherever it is built, and runs on any CPU of its architecture.
 """
 
 import os
+import platform
+import re
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 
-from flang_bootstrap.steps import run_program
+from flang_bootstrap.stamps import Stamp, digest, remove
+from flang_bootstrap.steps import CORES, run_program
+from flang_release.manifest import Build
 
 ZIG_CC = (str(files("ziglang") / "zig"), "cc")
-FLAGS = ("-std=c99", "-O2", "-g0", "-mcpu=baseline", "-pthread")
-# Inlining every fast path is a quarter of the build. Only the evaluator's loop gains much by it.
-LITTLE_INLINING = ("-mllvm", "-inline-threshold=25", "-mllvm", "-inlinehint-threshold=25")
-MUCH_INLINING = ("-mllvm", "-inline-threshold=1000")
-EVALUATOR_LOOP = "machine.c"
+# Without -s the binary would hold the paths of Zig's start-up code.
+FLAGS = (
+    *("-std=c99", "-O2", "-g0", "-s", "-mcpu=baseline", "-pthread"),
+    # Inlining every fast path is a quarter of the build.
+    *("-mllvm", "-inline-threshold=25", "-mllvm", "-inlinehint-threshold=25"),
+)
+# The release of 2018. The binary runs on it and on every later one.
+GLIBC = "2.28"
 
 
 @dataclass(frozen=True, slots=True)
-class Caches:
-    """Zig keeps its own start-up code in `shared`, and the objects that it compiles in `own`."""
+class CCompiler:
+    """Only Zig has a `cache`, for the start-up code that it builds at its first link."""
 
-    shared: Path
-    own: Path
+    name: str
+    program: tuple[str, ...]
+    description: Build
+    environment: Mapping[str, str]
+    cache: Path | None = None
 
-
-def run_cc(words: list[str | Path], directory: Path, caches: Caches) -> None:
-    places = {"ZIG_GLOBAL_CACHE_DIR": str(caches.shared), "ZIG_LOCAL_CACHE_DIR": str(caches.own)}
-    environment = os.environ | places
-    # It is meant for the archive. The C holds no date, and Zig refuses an empty value.
-    environment.pop("SOURCE_DATE_EPOCH", None)
-    run_program([*ZIG_CC, *FLAGS, *words], directory, environment)
-
-
-def warm_up(cache: Path) -> None:
-    """Link an empty program. The first link makes Zig build its start-up code, for some seconds."""
-    cache.mkdir()
-    (cache / "empty.c").write_text("int main(void) { return 0; }\n")
-    run_cc(["empty.c", "-lm", "-o", "empty"], cache, Caches(cache, cache))
+    @property
+    def command(self) -> list[str]:
+        return [*self.program, *self.description.flags]
 
 
-def build_executable(sources: Path, objects: Path, executable: Path, caches: Caches) -> None:
-    def compile_file(source: Path) -> str:
-        name = f"{source.stem}.o"
-        inlining = MUCH_INLINING if source.name == EVALUATOR_LOOP else LITTLE_INLINING
-        run_cc([*inlining, "-c", source.name, "-o", objects / name], sources, caches)
-        return name
+@contextmanager
+def host_compiler(caches: Path) -> Iterator[CCompiler]:
+    machine = platform.machine().replace("arm64", "aarch64")
+    flags = [*FLAGS]
+    if sys.platform == "darwin":
+        target = f"{machine}-macos"
+    elif platform.libc_ver()[0] == "glibc":
+        target = f"{machine}-linux-gnu.{GLIBC}"
+        # Zig would spend five seconds on a library of arithmetic that the compiler never calls.
+        flags.append("-rtlib=none")
+    else:
+        target = f"{machine}-linux-musl"
+    with zig_compiler(target, flags, caches) as cc:
+        yield cc
 
-    objects.mkdir()
-    # The largest go first, so that no core is left alone with one at the end.
-    by_size = sorted(sources.glob("*.c"), key=lambda file: file.stat().st_size, reverse=True)
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        names = sorted(pool.map(compile_file, by_size))
-    run_cc([*names, "-lm", "-o", executable.name], objects, caches)
+
+@contextmanager
+def zig_compiler(target: str, flags: Sequence[str], caches: Path) -> Iterator[CCompiler]:
+    """Zig trusts its cache blindly, so one that is not as the last good run left it is removed."""
+    cache = caches / target
+    stamp = Stamp(caches / f"{target}.stamp", [], [cache])
+    if not stamp.holds():
+        remove(cache)
+    description = Build(f"zig cc {version('ziglang')}", ("-target", target, *flags))
+    places = {"ZIG_GLOBAL_CACHE_DIR": str(cache), "ZIG_LOCAL_CACHE_DIR": str(cache)}
+    yield CCompiler("zig cc", ZIG_CC, description, places, cache)
+    if not stamp.holds():
+        stamp.write()
+
+
+def warm_up(cc: CCompiler) -> None:
+    """Link an empty program, so that Zig has its start-up code by the time that it is needed."""
+    if cc.cache and not cc.cache.exists():
+        cc.cache.mkdir(parents=True)
+        (cc.cache / "empty.c").write_text("int main(void) { return 0; }\n")
+        run_program([*cc.command, "empty.c", "-lm", "-o", "empty"], cc.cache, cc.environment)
+
+
+def compile_command(cc: CCompiler, sample: Path) -> Callable[[str, str], list[str]]:
+    """The words that compile a source to an object, in the directory of the source `sample`.
+
+    `zig cc` starts a second process for each file, and hashes and copies what that reads and
+    writes: a fifth of the whole build. So it is asked once for that process's command.
+    """
+    words = [*cc.command, "-c", sample.name, "-o", "object.o"]
+    if cc.program == ZIG_CC:
+        shown = os.fsdecode(run_program([*words, "-###"], sample.parent, cc.environment))
+        quoted = re.findall(r'"((?:\\.|[^"\\])*)"', shown[shown.index('\n "') :])
+        words = [re.sub(r"\\(.)", r"\1", word) for word in quoted]
+    return lambda source, made: [{sample.name: source, "object.o": made}.get(w, w) for w in words]
+
+
+def build_executable(cc: CCompiler, c: Path, objects: Path, executable: Path) -> str:
+    """Gives a remark on how much was compiled."""
+    headers = [(header.name, digest(header)) for header in sorted(c.glob("*.h"))]
+    stamps = {
+        source: Stamp(
+            objects / f"{source.stem}.stamp",
+            [cc.description, headers, digest(source)],
+            [objects / f"{source.stem}.o"],
+        )
+        for source in sorted(c.glob("*.c"))
+    }
+    objects.mkdir(parents=True, exist_ok=True)
+    for leftover in objects.iterdir():
+        if c / f"{leftover.stem}.c" not in stamps:
+            remove(leftover)
+    stale = {source: stamp for source, stamp in stamps.items() if not stamp.holds()}
+    if stale:
+        compile_files(cc, stale)
+    names = [stamp.outputs[0].name for stamp in stamps.values()]
+    # macOS and Windows record the name of the output, so it has its own from the start.
+    run_program([*cc.command, *names, "-lm", "-o", executable.name], objects, cc.environment)
     (objects / executable.name).replace(executable)
+    return f"{len(stale)} of {len(stamps)} files compiled"
+
+
+def compile_files(cc: CCompiler, stamps: Mapping[Path, Stamp]) -> None:
+    # The largest go first, so that no core is left alone with one at the end.
+    by_size = sorted(stamps, key=lambda source: source.stat().st_size, reverse=True)
+    command = compile_command(cc, by_size[0])
+
+    def compile_file(source: Path) -> None:
+        (made,) = stamps[source].outputs
+        run_program(command(source.name, str(made)), source.parent, cc.environment)
+        stamps[source].write()
+
+    with ThreadPoolExecutor(CORES) as pool:
+        list(pool.map(compile_file, by_size))

@@ -1,124 +1,53 @@
-"""Compare the C of two stages, byte for byte, and say where they first differ.
+"""The chain of stages, and the check that each prints the C that it was built from."""
 
-The printer puts a comment with the flang name above each C function, and closes the function with a
-brace in the first column. That is all that is needed to name the function that a line is in.
-"""
-
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import zip_longest
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
-from flang_bootstrap.stages import Stage
+from flang_bootstrap.c_compiler import CCompiler, warm_up
+from flang_bootstrap.differences import describe_files, differing_names, read_files
+from flang_bootstrap.stages import Stage, refresh_c, refresh_compiler
+from flang_bootstrap.stamps import Stamp, digest, refresh
 from flang_bootstrap.steps import BootstrapError
 
-FUNCTION_COMMENT = re.compile(r"/\* («.*» in «.*»).* \*/")
-SHOWN_WIDTH = 100
+DUMPS_ADVICE = "`make compare` finds the stage of the compilers where that begins."
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
-    number: int
-    text: str
-    function: str | None
+def reach_fixed_point(build: Path, sources: str, cc: CCompiler) -> bool:
+    """`sources` is the digest of the sources. Says whether anything had to be done."""
+    stages = [Stage(build, number) for number in range(3)]
+    with ThreadPoolExecutor() as pool:
+        # The reference uses one core, which leaves another free.
+        warming = pool.submit(warm_up, cc)
+        done = [refresh_c(stages[0], sources)]
+        warming.result()
+    done += [reproduce(stages[number], stages[number + 1], sources, cc) for number in range(2)]
+    if digest(stages[1].executable) != digest(stages[2].executable):
+        raise BootstrapError(
+            f"{stages[1].executable} and {stages[2].executable} differ, although"
+            f" {cc.name} built them from the same C."
+        )
+    return any(done)
 
 
-@dataclass(frozen=True, slots=True)
-class Difference:
-    """Two lines that should be equal. One is None if its file has ended."""
-
-    earlier: Line | None
-    later: Line | None
-
-    @property
-    def place(self) -> Line:
-        line = self.earlier or self.later
-        assert line is not None
-        return line
-
-    @property
-    def column(self) -> int:
-        if self.earlier is None or self.later is None:
-            return 0
-        pairs = zip_longest(self.earlier.text, self.later.text)
-        return next(column for column, (our, their) in enumerate(pairs) if our != their)
+def reproduce(earlier: Stage, stage: Stage, sources: str, cc: CCompiler) -> bool:
+    done = [refresh_compiler(stage, earlier, cc), refresh_c(stage, sources)]
+    compared = Stamp(stage.directory / "compared.stamp", [digest(earlier.c), digest(stage.c)], [])
+    title = f"compare {stage.c_name} with {earlier.c_name}"
+    return any([*done, refresh(title, compared, partial(check_fixed_point, earlier, stage))])
 
 
 def check_fixed_point(earlier: Stage, later: Stage) -> None:
     ours, theirs = read_files(earlier.c), read_files(later.c)
-    names = sorted(name for name in ours | theirs if ours.get(name) != theirs.get(name))
-    if not names:
-        return
-    first = names[0]
-    report = [
-        f"no fixed point at stage {later.number}: {later.c_name}, printed by {later.compiler_name},"
-        f" differs from {earlier.c_name}, printed by {earlier.compiler_name},"
-        f" in {len(names)} of {len(ours | theirs)} files."
-    ]
-    if first in ours and first in theirs:
-        differences = compare_lines(split_lines(ours[first]), split_lines(theirs[first]))
-        difference = next(differences)
-        report += describe_difference(first, difference, earlier, later)
-        if difference.place.function is None:
-            report += describe_first_function(names, ours, theirs, earlier, later)
-    else:
-        report.append(f"{first} is only in {earlier.c_name if first in ours else later.c_name}.")
-    report.append(f"Nothing was packaged. To see it all, compare {earlier.c} with {later.c}.")
-    raise BootstrapError("\n".join(report))
-
-
-def read_files(directory: Path) -> dict[str, bytes]:
-    files = (path for path in directory.rglob("*") if path.is_file())
-    return {path.relative_to(directory).as_posix(): path.read_bytes() for path in files}
-
-
-def split_lines(content: bytes) -> Iterator[Line]:
-    function = None
-    for number, text in enumerate(content.decode(errors="surrogateescape").split("\n"), 1):
-        if comment := FUNCTION_COMMENT.fullmatch(text):
-            function = comment[1]
-        yield Line(number, text, function)
-        if text.startswith("}"):
-            function = None
-
-
-def compare_lines(ours: Iterator[Line], theirs: Iterator[Line]) -> Iterator[Difference]:
-    for our, their in zip_longest(ours, theirs):
-        if our is None or their is None or our.text != their.text:
-            yield Difference(our, their)
-
-
-def describe_first_function(
-    names: list[str], ours: dict[str, bytes], theirs: dict[str, bytes], earlier: Stage, later: Stage
-) -> list[str]:
-    """A declaration that differs often only echoes a function that does, further down."""
-
-    def function_lines(content: bytes) -> Iterator[Line]:
-        return (line for line in split_lines(content) if line.function)
-
-    for name in names:
-        if name in ours and name in theirs:
-            for found in compare_lines(function_lines(ours[name]), function_lines(theirs[name])):
-                return describe_difference(name, found, earlier, later)
-    return []
-
-
-def describe_difference(file: str, found: Difference, earlier: Stage, later: Stage) -> list[str]:
-    line = found.place
-    where = f"in the function {line.function}" if line.function else "outside any function"
-    return [
-        f"{file}:{line.number}, {where}:",
-        f"  {earlier.c_name}: {show_line(found.earlier, found.column)}",
-        f"  {later.c_name}: {show_line(found.later, found.column)}",
-    ]
-
-
-def show_line(line: Line | None, column: int) -> str:
-    """The part of the line around a column, with what cannot be seen written as an escape."""
-    if line is None:
-        return "(no more lines)"
-    start = max(0, min(column - SHOWN_WIDTH // 2, len(line.text) - SHOWN_WIDTH))
-    end = start + SHOWN_WIDTH
-    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line.text[start:end])
-    return ("…" if start else "") + shown + ("…" if end < len(line.text) else "")
+    if names := differing_names(ours, theirs):
+        place = f"with {later.variant}" if later.variant else f"at stage {later.number}"
+        report = [
+            f"no fixed point {place}: {later.c_name}, printed by {later.compiler_name},"
+            f" differs from {earlier.c_name}, printed by {earlier.compiler_name},"
+            f" in {len(names)} of {len(ours | theirs)} files.",
+            *describe_files(names, ours, theirs, (earlier.c_name, later.c_name)),
+            f"To see it all, compare {earlier.c} with {later.c}.",
+        ]
+        if later.number == 1 and not later.variant:
+            report[-1] += " " + DUMPS_ADVICE
+        raise BootstrapError("\n".join(report))

@@ -1,65 +1,112 @@
 """The whole bootstrap, step by step: from the sources to `build/flang` and `dist/`.
 
-A run first removes all that an earlier one left, caches included, so nothing stale or half-written
-is ever trusted. `build/flang` and `dist/` appear only after the fixed point has held.
+A step whose stamp holds is left out. `build/flang` and `dist/` are written only after the fixed
+point has held, and a run that fails takes the old ones away.
 """
 
 import fcntl
+import os
 import shutil
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from itertools import pairwise
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from flang_bootstrap.c_compiler import warm_up
-from flang_bootstrap.fixed_point import check_fixed_point
-from flang_bootstrap.stages import EMIT_COMPILER, Stage, build_compiler, print_c
-from flang_bootstrap.steps import BootstrapError, step
-from flang_release.package import Settings, remove_release, write_release
+from flang.root import data_root, version
+from flang_bootstrap.c_compiler import host_compiler
+from flang_bootstrap.fixed_point import reach_fixed_point
+from flang_bootstrap.stages import (
+    EMIT_COMPILER,
+    Stage,
+    digest_package,
+    digest_sources,
+    require_same_sources,
+)
+from flang_bootstrap.stamps import Stamp, digest, digest_files, refresh, remove
+from flang_bootstrap.steps import BootstrapError
+from flang_release.manifest import Build, Provenance, is_whole, remove_release, start_release
+from flang_release.package import FORMULA, Settings, tarball_name, write_release
+from flang_release.tarball import tarball_files
 
 
-def bootstrap(directory: Path, settings: Settings) -> list[Path]:
-    """Gives the files that it made for the user."""
+def bootstrap(directory: Path, settings: Settings) -> bool:
+    """Says whether anything had to be done. The caller holds the lock."""
     build, dist = directory / "build", directory / "dist"
-    stages = [Stage(build, number) for number in range(3)]
-    compiler, cache = build / "flang", build / "cache"
-    with locked(build):
+    sources, last = digest_sources(), Stage(build, 2)
+    try:
+        with host_compiler(build / "cache") as cc:
+            done = reach_fixed_point(build, sources, cc)
+        provenance = describe_build(build, sources, cc.description)
+        return any([done, keep_compiler(last), package(dist, last, provenance, settings)])
+    except BootstrapError:
         remove_release(dist)
-        compiler.unlink(missing_ok=True)
-        for leftover in [cache, *(stage.directory for stage in stages)]:
-            if leftover.exists():
-                shutil.rmtree(leftover)
-        reach_fixed_point(stages, cache)
-        with step("package the release"):
-            copy = shutil.copy(stages[-1].executable, cache / compiler.name)
-            Path(copy).replace(compiler)
-            return [compiler, *write_release(dist, stages[-1].c, EMIT_COMPILER, settings)]
+        remove(build / "flang")
+        raise
 
 
-def reach_fixed_point(stages: list[Stage], cache: Path) -> None:
-    first = stages[0]
-    with step(f"{first.compiler_name} prints {first.c_name}"), ThreadPoolExecutor() as pool:
-        # The reference uses one core, which leaves another free.
-        warming = pool.submit(warm_up, cache)
-        print_c(first)
-        warming.result()
-    for earlier, stage in pairwise(stages):
-        with step(f"zig cc builds {stage.compiler_name} from {earlier.c_name}"):
-            build_compiler(stage, earlier, cache)
-        with step(f"{stage.compiler_name} prints {stage.c_name}"):
-            print_c(stage)
-        with step(f"compare {stage.c_name} with {earlier.c_name}"):
-            check_fixed_point(earlier, stage)
+def describe_build(build: Path, sources: str, cc: Build) -> Provenance:
+    stages = [Stage(build, number) for number in range(3)]
+    made = sorted([*(stage.c for stage in stages), *(stage.executable for stage in stages[1:])])
+    digests = {path.relative_to(build).as_posix(): digest(path) for path in made}
+    return Provenance(version(), sources, cc, digests)
+
+
+def keep_compiler(last: Stage) -> bool:
+    """`make quick` starts from this compiler and its objects: see `keep` in seed.sh."""
+    compiler, quick, draft = (last.build / name for name in ("flang", "quick", "quick.new"))
+
+    def keep() -> None:
+        remove(draft)
+        (draft / "objects").mkdir(parents=True)
+        for path in [*last.c.glob("*.[ch]"), *last.objects.glob("*.o")]:
+            shutil.copy(path, draft / "objects")
+        (draft / "objects/settings").touch()
+        shutil.copy(last.executable, draft / "seed")
+        Path(shutil.copy(last.executable, draft)).replace(compiler)
+        remove(quick)
+        draft.replace(quick)
+
+    inputs = [digest(last.executable), digest(last.c)]
+    stamp = Stamp(last.build / "flang.stamp", inputs, [compiler, quick / "seed"])
+    return refresh(f"keep {last.compiler_name} as build/flang", stamp, keep)
+
+
+def package(dist: Path, last: Stage, provenance: Provenance, settings: Settings) -> bool:
+    def write() -> None:
+        start_release(dist, provenance)
+        write_release(dist, last.c, EMIT_COMPILER, settings)
+        require_same_sources(provenance.sources)
+
+    packed = {str(path): data for path, data in tarball_files(last.c, EMIT_COMPILER).items()}
+    makers = [digest_package("flang_release"), digest(data_root() / "packaging")]
+    inputs = [digest_files(packed), *makers, settings, dist]
+    stamp = Stamp(last.build / "dist.stamp", inputs, [dist / tarball_name(), dist / FORMULA])
+    # The manifest is not among the outputs, because `make release` adds to it.
+    if not is_whole(dist, provenance):
+        remove(stamp.file)
+    return refresh("package the release", stamp, write)
 
 
 @contextmanager
 def locked(build: Path) -> Iterator[None]:
-    """The system drops the lock when this process ends, however it ends."""
+    """The system drops the lock when this process ends, however it ends.
+
+    A shell cannot take such a lock, so seed.sh and this leave their process numbers for each other.
+    """
     build.mkdir(exist_ok=True)
-    with (build / "lock").open("w") as lock:
+    busy = BootstrapError(f"another bootstrap is using {build}. Let it end first.")
+    descriptor = os.open(build, os.O_RDONLY)
+    try:
         try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise BootstrapError(f"another bootstrap is using {build}. Let it end first.") from None
-        yield
+            raise busy from None
+        with suppress(OSError, ValueError):
+            os.kill(int((build / "seed.pid").read_text()), 0)
+            raise busy
+        (build / "bootstrap.pid").write_text(f"{os.getpid()}\n")
+        try:
+            yield
+        finally:
+            remove(build / "bootstrap.pid")
+    finally:
+        os.close(descriptor)

@@ -1,5 +1,6 @@
 """Show each step of the pipeline with its time, and run the programs that do its work."""
 
+import os
 import shlex
 import signal
 import subprocess
@@ -9,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 TITLE_WIDTH = 44
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
 
 
 class BootstrapError(Exception):
@@ -16,21 +18,23 @@ class BootstrapError(Exception):
 
 
 @contextmanager
-def step(title: str) -> Iterator[None]:
+def step(title: str) -> Iterator[list[str]]:
+    """The remarks that are added to the list are shown after the time."""
     print(f"{title:<{TITLE_WIDTH}}", end="", flush=True)
     start = time.perf_counter()
+    remarks: list[str] = []
     try:
-        yield
+        yield remarks
     except BaseException:
         print("  failed", flush=True)
         raise
-    print(f"{time.perf_counter() - start:6.1f} s", flush=True)
+    print(f"{time.perf_counter() - start:6.1f} s", *remarks, sep="   ", flush=True)
 
 
 def run_program(
     words: Sequence[str | Path], directory: Path, environment: Mapping[str, str]
-) -> None:
-    """What the program writes is shown only if it fails."""
+) -> bytes:
+    """Gives what the program wrote, which is shown only if it fails."""
     done = subprocess.run(
         words,
         cwd=directory,
@@ -44,6 +48,7 @@ def run_program(
             f"this command {describe_ending(done.returncode)}, in {directory}:\n"
             f"  {shlex.join(map(str, words))}\n{done.stdout.decode(errors='replace')}".rstrip()
         )
+    return done.stdout
 
 
 def describe_ending(status: int) -> str:

@@ -1,4 +1,4 @@
-"""Write the files of a release: the tarball, the Homebrew formula and the checksum."""
+"""Write the files of a release: the tarball and the Homebrew formula."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -9,11 +9,12 @@ from pathlib import Path
 from flang.messages import fill_holes
 from flang.root import data_text, version
 from flang_release.archive import make_archive
+from flang_release.manifest import add_to_release
 from flang_release.tarball import tarball_files
 
 # 2000-01-01. Any fixed time would do, but tar warns about 0.
 DEFAULT_TIME = 946_684_800
-TARBALL, FORMULA, CHECKSUMS = "flang-{}-c.tar.gz", "flang.rb", "SHA256SUMS"
+FORMULA = "flang.rb"
 
 
 class SettingError(Exception):
@@ -43,28 +44,16 @@ def read_settings(environment: Mapping[str, str]) -> Settings:
     return Settings(url, int(time))
 
 
-def remove_release(dist: Path) -> None:
-    for pattern in CHECKSUMS, FORMULA, TARBALL.format("*"):
-        for path in dist.glob(pattern):
-            path.unlink()
+def tarball_name() -> str:
+    return f"flang-{version()}-c.tar.gz"
 
 
-def write_release(dist: Path, c: Path, emit_words: Sequence[str], settings: Settings) -> list[Path]:
-    tarball = dist / TARBALL.format(version())
+def write_release(dist: Path, c: Path, emit_words: Sequence[str], settings: Settings) -> None:
+    """It adds to the manifest that `start_release` wrote."""
     archive = make_archive(tarball_files(c, emit_words), settings.time)
-    checksum = sha256(archive).hexdigest()
-    files = {
-        tarball: archive,
-        dist / FORMULA: formula_text(settings.url or tarball.as_uri(), checksum).encode(),
-        dist / CHECKSUMS: f"{checksum}  {tarball.name}\n".encode(),
-    }
-    dist.mkdir(exist_ok=True)
-    for path, content in files.items():
-        # Renamed when whole, so that an interrupted run leaves no file that looks finished.
-        unfinished = dist / ".unfinished"
-        unfinished.write_bytes(content)
-        unfinished.replace(path)
-    return list(files)
+    url = settings.url or (dist / tarball_name()).as_uri()
+    formula = formula_text(url, sha256(archive).hexdigest())
+    add_to_release(dist, {tarball_name(): archive, FORMULA: formula.encode()})
 
 
 def formula_text(url: str, checksum: str) -> str:

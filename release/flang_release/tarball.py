@@ -28,6 +28,11 @@ def tarball_files(c: Path, emit_words: Sequence[str]) -> dict[PurePosixPath, byt
     return {PurePosixPath(f"flang-{version()}", name): content for name, content in files.items()}
 
 
+def installed_files(binary: bytes) -> dict[PurePosixPath, bytes]:
+    """What an installation holds, under its prefix."""
+    return {PurePosixPath("bin/flang"): binary}
+
+
 def listed(names: list[str]) -> str:
     return "".join(f" \\\n\t{name}" for name in names)
 
