@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from flang.messages import Message
 
 
-@dataclass(slots=True, frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Span:
+    """Never changed, but not frozen: that would treble the cost of making one for every token."""
+
     line: int
     column: int
 

@@ -14,7 +14,7 @@ from flang.syntax.unicode import lower_case
 
 @dataclass(slots=True)
 class Locals:
-    """The innermost local of each name and, by stem, the names in scope.
+    """The innermost local of each name and, by stem, the names in scope that are not their stem.
 
     `hidden` is a stack: each binding, with the slot that its name had before.
     """
@@ -128,9 +128,11 @@ def is_name(token: Token) -> bool:
 
 # Name = NAME | STRING | any keyword
 def parse_name(parser: Parser) -> str:
-    if not is_name(peek(parser)):
+    token = parser.tokens[parser.position]
+    if token.kind != "name" and not is_name(token):
         refuse_token(parser, say("token-name"))
-    return advance(parser).text
+    parser.position += token.size
+    return token.text
 
 
 def parse_names(parser: Parser, separators: list[str]) -> list[str]:
@@ -148,7 +150,7 @@ def parse_string(parser: Parser) -> str:
 
 
 def end_line(parser: Parser) -> None:
-    accept(parser, "newline")
+    parser.position += parser.tokens[parser.position].kind == "newline"
 
 
 def has_ended(parser: Parser) -> bool:
@@ -158,7 +160,9 @@ def has_ended(parser: Parser) -> bool:
 
 def is_at_block(parser: Parser) -> bool:
     kind = next_kind(parser)
-    return kind == "indent" or (kind == "newline" and token_ahead(parser, 1).kind == "indent")
+    return kind == "indent" or (
+        kind == "newline" and parser.tokens[parser.position + 1].kind == "indent"
+    )
 
 
 # OPEN = [ NL ] INDENT

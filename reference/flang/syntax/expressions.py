@@ -102,6 +102,7 @@ from flang.syntax.tree import (
     WalkSyntax,
 )
 
+OPERATOR_KINDS = {*PRODUCTS, *SUMS, *COMPARISONS, "is", "alias", "not", "andAlso", "or"}
 LET_SIGNS = ("cmpEq", "is", "=")
 
 
@@ -127,7 +128,17 @@ def parse_branch(parser: Parser) -> Syntax:
 
 # Expr = And { "or" And }
 def parse_expression(parser: Parser) -> Syntax:
-    left = parse_conjunction(parser)
+    if parser.tokens[parser.position].kind == "not":
+        return continue_expression(parser, parse_conjunction(parser))
+    left = parse_operand(parser)
+    # Most expressions are one operand, and need not climb through the levels.
+    if parser.tokens[parser.position].kind not in OPERATOR_KINDS or has_ended(parser):
+        return left
+    left = continue_comparison(parser, continue_sum(parser, continue_product(parser, left)))
+    return continue_expression(parser, continue_conjunction(parser, left))
+
+
+def continue_expression(parser: Parser, left: Syntax) -> Syntax:
     while next_kind(parser) == "or" and not has_ended(parser):
         left = expand_or(advance(parser).span, left, parse_conjunction(parser))
     return left
@@ -135,7 +146,10 @@ def parse_expression(parser: Parser) -> Syntax:
 
 # And = Not { "and also" Not }
 def parse_conjunction(parser: Parser) -> Syntax:
-    left = parse_negation(parser)
+    return continue_conjunction(parser, parse_negation(parser))
+
+
+def continue_conjunction(parser: Parser, left: Syntax) -> Syntax:
     while next_kind(parser) == "andAlso" and not has_ended(parser):
         left = expand_and(advance(parser).span, left, parse_negation(parser))
     return left
@@ -153,7 +167,11 @@ def parse_negation(parser: Parser) -> Syntax:
 
 # Comparison = Sum [ CmpOp Sum | "is" "variant" Name | "not" "decreases" ]
 def parse_comparison(parser: Parser) -> Syntax:
-    left, token = parse_sum(parser), peek(parser)
+    return continue_comparison(parser, parse_sum(parser))
+
+
+def continue_comparison(parser: Parser, left: Syntax) -> Syntax:
+    token = peek(parser)
     if has_ended(parser):
         return left
     if token.kind in COMPARISONS:
@@ -170,7 +188,10 @@ def parse_comparison(parser: Parser) -> Syntax:
 
 # Sum = Product { ( "plus" | "minus" ) Product }
 def parse_sum(parser: Parser) -> Syntax:
-    left = parse_product(parser)
+    return continue_sum(parser, parse_product(parser))
+
+
+def continue_sum(parser: Parser, left: Syntax) -> Syntax:
     while next_kind(parser) in SUMS and not has_ended(parser):
         token = advance(parser)
         left = OperatorSyntax(token.span, SUMS[token.kind], [left, parse_product(parser)])
@@ -180,7 +201,10 @@ def parse_sum(parser: Parser) -> Syntax:
 # Product = Operand { ( "times" | "divided by" | "modulo" ) Operand
 #                   | "percent" [ "of" ] [ "field" ] Operand }
 def parse_product(parser: Parser) -> Syntax:
-    left = parse_operand(parser)
+    return continue_product(parser, parse_operand(parser))
+
+
+def continue_product(parser: Parser, left: Syntax) -> Syntax:
     while next_kind(parser) in PRODUCTS and not has_ended(parser):
         token = advance(parser)
         if token.kind == "opPercent":
@@ -194,7 +218,7 @@ def parse_product(parser: Parser) -> Syntax:
 def parse_operand(parser: Parser) -> Syntax:
     descend(parser)
     operand = parse_primary(parser)
-    while next_kind(parser) in (".", "of") and not has_ended(parser):
+    while parser.tokens[parser.position].kind in (".", "of") and not has_ended(parser):
         if next_kind(parser) == ".":
             operand = FieldSyntax(advance(parser).span, operand, parse_name(parser))
         else:
@@ -216,7 +240,7 @@ def is_bare_literal(parser: Parser, target: Syntax) -> bool:
 
 
 def parse_call(parser: Parser, target: Syntax) -> Syntax:
-    if is_bare_literal(parser, target):
+    if type(target) is not NameSyntax and is_bare_literal(parser, target):
         refuse(parser, target.span, say("parse-not-callable", keyword_text(parser, "of")))
     advance(parser)
     arguments = [parse_operand(parser)]
@@ -224,14 +248,16 @@ def parse_call(parser: Parser, target: Syntax) -> Syntax:
         advance(parser)
         arguments.append(parse_operand(parser))
     match target:
-        case NameSyntax(span, name) | LiteralSyntax(span, str() as name):
+        case NameSyntax():
+            return CallSyntax(target.span, target.name, arguments)
+        case LiteralSyntax(span, str() as name):
             return CallSyntax(span, name, arguments)
         case _:
             return ApplySyntax(target.span, target, arguments)
 
 
 def parse_primary(parser: Parser) -> Syntax:
-    token = peek(parser)
+    token = parser.tokens[parser.position]
     if token.kind == "name":
         if not is_short_variant(parser):
             return parse_reference(parser)
@@ -256,8 +282,8 @@ def parse_primary(parser: Parser) -> Syntax:
 
 
 def parse_reference(parser: Parser) -> Syntax:
-    start, token = parser.position, peek(parser)
-    name = parse_name(parser)
+    start = parser.position
+    token, name = parser.tokens[start], parse_name(parser)
     if token.kind == "result" and slot_of(parser, RESULT) != NO_SLOT:
         name = RESULT
     return resolve_name(parser, name, token.span, is_called(parser, start))

@@ -24,14 +24,14 @@ def has_open_line(flow: Flow) -> bool:
 
 def break_line(flow: Flow, span: Span) -> None:
     if has_open_line(flow) and flow.brackets[-1:] != ["("]:
-        flow.tokens.append(Token("newline", "", span, 1))
+        flow.tokens.append(Token("newline", "", span))
 
 
 def start_line(flow: Flow, width: int, span: Span) -> None:
     """Open or close blocks before the first token of a line."""
     if width > flow.widths[-1]:
         flow.widths.append(width)
-        flow.tokens.append(Token("indent", "", span, 1))
+        flow.tokens.append(Token("indent", "", span))
         check_nesting(flow, span)
     elif width not in flow.widths:
         flow.fault = span, say("lex-width", str(width), ", ".join(map(str, flow.widths)))
@@ -42,10 +42,11 @@ def start_line(flow: Flow, width: int, span: Span) -> None:
 def close_blocks(flow: Flow, width: int, span: Span) -> None:
     while flow.widths[-1] > width:
         flow.widths.pop()
-        flow.tokens.append(Token("dedent", "", span, 1))
+        flow.tokens.append(Token("dedent", "", span))
 
 
-def note_sign(flow: Flow, sign: str, span: Span) -> None:
+def add_sign(flow: Flow, sign: str, span: Span) -> None:
+    flow.tokens.append(Token(sign, sign, span))
     if sign in "([{":
         flow.brackets.append(sign)
         check_nesting(flow, span)
@@ -62,4 +63,4 @@ def end_file(flow: Flow, span: Span) -> None:
     if not flow.brackets:
         break_line(flow, span)
     close_blocks(flow, 0, span)
-    flow.tokens.append(Token("end", "", span, 1))
+    flow.tokens.append(Token("end", "", span))

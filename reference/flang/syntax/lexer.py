@@ -1,18 +1,17 @@
 """Turn text into tokens. After an error, the tokens before it are still given."""
 
-import re
 from dataclasses import dataclass
 from math import isinf
 
 from flang.limits import MAX_COMBINING_MARKS
 from flang.messages import Message, say
 from flang.problem import Span
+from flang.syntax.extents import extents
 from flang.syntax.keywords import Lexicon
-from flang.syntax.layout import Flow, break_line, end_file, has_open_line, note_sign, start_line
+from flang.syntax.layout import Flow, add_sign, break_line, end_file, has_open_line, start_line
 from flang.syntax.literals import BadEscape, cut_margin, decode_escapes
-from flang.syntax.tokens import JOINED_WORD, WORD, Token, fold_keywords
+from flang.syntax.tokens import Token, fold_keywords, word_token
 from flang.syntax.unicode import (
-    CONTINUES_WORD,
     STARTS_WORD,
     display_width,
     is_plain,
@@ -21,23 +20,8 @@ from flang.syntax.unicode import (
     word_class,
 )
 
-SIGNS = "()[]{}<>:;,.?=|&+*%!"
 FULL_WIDTH = 0xFEE0
-# Blanks, and then the start of whatever follows them. Rarer letters go on from `other`.
-NEXT = re.compile(
-    r"""[ \t]*(?:
-      (?P<word>[A-Za-z_$\u0400-\u045f](?:[A-Za-z0-9_$\u0400-\u045f]+|-(?!>))*+)
-    | (?P<newline>\n)
-    | (?P<quoted>«(?:[^»\\]+|\\.)*+»|"(?!"")(?:[^"\\]+|\\.)*+"|'(?:[^'\\]+|\\.)*+')
-    | (?P<remark>//[^\n]*) | (?P<comment>/\*.*?\*/) | (?P<arrow>→|->|=>)
-    | (?P<number>-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?)
-    | (?P<block>\"\"\"(?:[^"\\]+|\\.|"(?!""))*+\"\"\") | (?P<other>.) | (?P<end>))""",
-    re.VERBOSE | re.DOTALL,
-)
-SIMPLE = re.compile(
-    r" *+(?:([A-Za-z_\u0400-\u045f][A-Za-z0-9_\u0400-\u045f]*+)(?=[ \n,.:)\]])"
-    r"|(«[ A-Za-z0-9_\u0400-\u045f]*+»)|([,.:]))"
-)
+BRACKETS = set("()[]{}")
 
 
 @dataclass(slots=True)
@@ -48,74 +32,66 @@ class Lexed:
 
 def lex(lexicon: Lexicon, text: str) -> Lexed:
     flow = Flow([], [], [0], None)
-    scan(flow, text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+    scan(lexicon, flow, text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
     if flow.fault:
-        flow.tokens.append(Token("end", "", flow.fault[0], 1))
+        flow.tokens.append(Token("end", "", flow.fault[0]))
     return Lexed(fold_keywords(lexicon, flow.tokens), flow.fault)
 
 
-def scan(flow: Flow, text: str) -> None:
-    """`width` sums the blanks of this line, and a word `is_joined` to the word before it."""
-    position, line, line_start, width, is_joined = 0, 1, 0, 0, False
-    while not flow.fault:
-        if flow.tokens and flow.tokens[-1].kind != "newline":
-            position, is_joined = scan_words(flow, text, position, line, line_start, is_joined)
-        found = NEXT.match(text, position)
-        assert found
-        assert found.lastgroup
-        kind, (start, end) = found.lastgroup, found.span(found.lastgroup)
-        span, is_first = Span(line, start - line_start + 1), not has_open_line(flow)
+def scan(lexicon: Lexicon, flow: Flow, text: str) -> None:
+    """`width` sums the blanks of a line up to its first token.
+
+    Most tokens are written like an earlier one, and are copied from that `model`.
+    """
+    tokens = flow.tokens
+    models: dict[str, Token] = {}
+    line, column, width, is_first = 1, 1, 0, True
+    for blanks, written, stray in extents(text):
+        column += len(blanks)
+        span = Span(line, column)
+        column += len(written)
+        model = models.get(written)
+        if model and not is_first:
+            tokens.append(
+                Token(
+                    model.kind, model.text, span, 1, model.surfaces, model.followers, model.can_join
+                )
+            )
+            continue
+        if written == "\n":
+            break_line(flow, span)
+            line, column, width, is_first = line + 1, 1, 0, True
+            continue
         if is_first:
-            width += start - position + text.count("\t", position, start)
-        if kind == "end":
+            width += len(blanks) + blanks.count("\t")
+        if not (written or stray):
             end_file(flow, span)
             return
-        if kind == "newline":
-            break_line(flow, span)
-            is_joined = False
-        elif kind not in ("remark", "comment"):
-            if is_first and not flow.brackets:
+        if not written.startswith("/"):
+            if is_first and not flow.brackets and not has_open_line(flow):
                 start_line(flow, width, span)
             if flow.fault:
                 return
-            if kind == "word" or (kind == "other" and word_class(text[start]) >= STARTS_WORD):
-                end = word_end(text, end)
-                add_text(flow, JOINED_WORD if is_joined else WORD, text[start:end], span)
-                position, is_joined = end, True
-                continue
-            scan_token(flow, kind, text, start, end, span)
-            is_joined = False
-        if breaks := text.count("\n", start, end):
-            line, line_start, width = line + breaks, text.rindex("\n", start, end) + 1, 0
-        position = end
-
-
-def scan_words(
-    flow: Flow, text: str, position: int, line: int, line_start: int, is_joined: bool
-) -> tuple[int, bool]:
-    """The fast path within a line: words, names and signs that need no layout, escapes or NFC."""
-    add = flow.tokens.append
-    while found := SIMPLE.match(text, position):
-        word, name, sign = found.groups()
-        position = found.end()
-        written = word or name or sign
-        span = Span(line, position - len(written) - line_start + 1)
-        if word:
-            add(Token(JOINED_WORD if is_joined else WORD, word, span, 1))
-        else:
-            add(Token("name", name[1:-1], span, 1) if name else Token(sign, sign, span, 1))
-        is_joined = word is not None
-    return position, is_joined
-
-
-def word_end(text: str, end: int) -> int:
-    if text[end : end + 1] in " \n":
-        return end
-    while (
-        end < len(text) and word_class(text[end]) >= CONTINUES_WORD and text[end : end + 2] != "->"
-    ):
-        end += 1
-    return end
+            if written in BRACKETS:
+                add_sign(flow, written, span)
+            elif model:
+                tokens.append(
+                    Token(model.kind, model.text, span, 1, model.surfaces, model.followers)
+                )
+            else:
+                scan_token(lexicon, flow, written, stray, span)
+                if flow.fault:
+                    return
+                if is_first:
+                    tokens[-1].can_join = False
+                elif "\n" not in written and tokens[-1].kind not in BRACKETS:
+                    models[written] = tokens[-1]
+            if flow.fault:
+                return
+            is_first = False
+        if "\n" in written:
+            end = span_after(span, written)
+            line, column, width = end.line, end.column, 0
 
 
 def add_text(flow: Flow, kind: str, text: str, span: Span) -> None:
@@ -124,24 +100,34 @@ def add_text(flow: Flow, kind: str, text: str, span: Span) -> None:
             flow.fault = span, say("limit-marks", str(MAX_COMBINING_MARKS))
             return
         text = normalise(text)
-    flow.tokens.append(Token(kind, text, span, 1))
+    flow.tokens.append(Token(kind, text, span))
 
 
-def scan_token(flow: Flow, kind: str, text: str, start: int, end: int, span: Span) -> None:
-    written = text[start:end]
-    if kind == "quoted":
-        add_decoded(flow, "name" if written[0] == "«" else "string", written[1:-1], span, 1)
-    elif text.startswith('"""', start):
-        scan_block(flow, text, start, end, span)
-    elif kind == "number" and isinf(float(written)):
+def add_word(lexicon: Lexicon, flow: Flow, written: str, span: Span) -> None:
+    add_text(flow, "name", written, span)
+    if not flow.fault:
+        flow.tokens[-1] = word_token(lexicon, flow.tokens[-1].text, span)
+
+
+def scan_token(lexicon: Lexicon, flow: Flow, written: str, stray: str, span: Span) -> None:
+    """One of `written` and `stray` is empty."""
+    letter = written[:1]
+    if (written or stray).startswith('"""'):
+        scan_block(flow, written or stray, bool(written), span)
+    elif stray:
+        flow.fault = span, stray_message(stray[:2])
+    elif word_class(letter) >= STARTS_WORD:
+        add_word(lexicon, flow, written, span)
+    elif letter in "«\"'":
+        add_decoded(flow, "name" if letter == "«" else "string", written[1:-1], span, 1)
+    elif written in ("→", "->", "=>"):
+        flow.tokens.append(Token("arrow", written, span))
+    elif letter not in "-0123456789":
+        add_sign(flow, chr(ord(letter) - FULL_WIDTH * (ord(letter) > FULL_WIDTH)), span)
+    elif isinf(float(written)):
         flow.fault = span, say("lex-infinite", written)
-    elif kind != "other":
-        flow.tokens.append(Token(kind, written, span, 1))
-    elif (sign := chr(ord(written) - FULL_WIDTH * (ord(written) > FULL_WIDTH))) in SIGNS:
-        flow.tokens.append(Token(sign, sign, span, 1))
-        note_sign(flow, sign, span)
     else:
-        flow.fault = span, stray_message(text[start : start + 2])
+        flow.tokens.append(Token("number", written, span))
 
 
 def stray_message(text: str) -> Message:
@@ -184,14 +170,12 @@ def add_decoded(flow: Flow, kind: str, content: str, span: Span, quotes: int) ->
         )
 
 
-def scan_block(flow: Flow, text: str, start: int, end: int, span: Span) -> None:
-    after = start + 3
-    while text[after : after + 1] in (" ", "\t"):
-        after += 1
-    if text[after : after + 1] not in ("\n", ""):
-        message = say("lex-block-text", show_character(text[after]))
-        flow.fault = span_after(span, text[start:after]), message
-    elif end == start + 1:
-        flow.fault = span, say("lex-open-block")
+def scan_block(flow: Flow, text: str, is_closed: bool, span: Span) -> None:
+    opening = len(text) - len(text[3:].lstrip(" \t"))
+    if text[opening : opening + 1] not in ("\n", ""):
+        message = say("lex-block-text", show_character(text[opening]))
+        flow.fault = span_after(span, text[:opening]), message
+    elif is_closed:
+        add_decoded(flow, "string", text[3:-3], span, 3)
     else:
-        add_decoded(flow, "string", text[start + 3 : end - 3], span, 3)
+        flow.fault = span, say("lex-open-block")

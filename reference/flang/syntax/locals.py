@@ -44,8 +44,8 @@ def show_local(parser: Parser, binder: Binder) -> None:
     scope, earlier = parser.locals, slot_of(parser, binder.name)
     scope.hidden.append(Binder(binder.name, earlier))
     scope.slots[binder.name] = binder.slot
-    if earlier == NO_SLOT:
-        scope.stems.setdefault(stem_of(binder.name), []).append(binder.name)
+    if earlier == NO_SLOT and (stem := stem_of(binder.name)) != binder.name:
+        scope.stems.setdefault(stem, []).append(binder.name)
 
 
 def bind_local(parser: Parser, name: str) -> Binder:
@@ -63,8 +63,8 @@ def leave_scope(parser: Parser, size: int) -> None:
     while len(scope.hidden) > size:
         earlier = scope.hidden.pop()
         scope.slots[earlier.name] = earlier.slot
-        if earlier.slot == NO_SLOT:
-            scope.stems[stem_of(earlier.name)].pop()
+        if earlier.slot == NO_SLOT and (stem := stem_of(earlier.name)) != earlier.name:
+            scope.stems[stem].pop()
 
 
 def forget_locals(parser: Parser) -> None:
@@ -73,13 +73,18 @@ def forget_locals(parser: Parser) -> None:
     parser.locals.count = 0
 
 
+def locals_with_stem(parser: Parser, stem: str) -> list[str]:
+    names = parser.locals.stems.get(stem, [])
+    return [stem, *names] if slot_of(parser, stem) != NO_SLOT and stem_of(stem) == stem else names
+
+
 def resolve_name(parser: Parser, name: str, span: Span, is_called: bool) -> Syntax:
     """A name that is called may be a function's, however many locals share its stem."""
-    slot = slot_of(parser, name)
+    slot = parser.locals.slots.get(name, NO_SLOT)
     if slot != NO_SLOT:
         return LocalSyntax(span, name, slot)
-    candidates = parser.locals.stems.get(stem_of(name))
-    if not candidates or is_capitalised(name) or (is_called and len(candidates) > 1):
+    candidates = [] if is_capitalised(name) else locals_with_stem(parser, stem_of(name))
+    if not candidates or (is_called and len(candidates) > 1):
         return NameSyntax(span, name)
     if len(candidates) > 1:
         refuse(parser, span, say("ambiguous-stem", name, ", ".join(f"«{x}»" for x in candidates)))

@@ -94,10 +94,11 @@ def starts_operand(parser: Parser, token: Token) -> bool:
 
 def begins_form(parser: Parser) -> bool:
     """Whether the keyword at hand begins its form."""
-    token, following = peek(parser), token_ahead(parser, 1)
+    token = peek(parser)
     role = role_of(parser, token.kind)
     if role is Role.FORM:
         return True
+    following = token_ahead(parser, 1)
     if is_local(parser, token) and (
         role_of(parser, following.kind) is Role.CONNECTIVE
         or role_of(parser, first_word_kind(parser, following)) is Role.CONNECTIVE

@@ -14,17 +14,30 @@ from flang.syntax.unicode import lower_case
 
 # The other kinds are a sign itself, or the id of a keyword.
 PLAIN_KINDS = {"name", "string", "number", "arrow", "newline", "indent", "dedent", "end"}
-# Before folding, an unquoted word. It is joined when it can continue a phrase.
-WORD, JOINED_WORD = "word", "joined word"
 
 
 @dataclass(slots=True)
 class Token:
+    """Only a keyword has `surfaces`: those that have its spelling.
+
+    A word that may start a phrase has the `followers` that can come next in one. A word `can_join`
+    a phrase unless it starts its line.
+    """
+
     kind: str
     text: str
     span: Span
-    size: int
-    surfaces: Sequence[Surface] = ()  # Those that have this spelling, if it is a keyword.
+    size: int = 1
+    surfaces: Sequence[Surface] = ()
+    followers: Sequence[str] = ()
+    can_join: bool = False
+
+
+def word_token(lexicon: Lexicon, text: str, span: Span) -> Token:
+    """An unquoted word, as the name or keyword that it is alone."""
+    if spelt := lexicon.spellings.get(lower_case(text)):
+        return Token(spelt.keyword or "name", text, span, 1, spelt.surfaces, spelt.followers, True)
+    return Token("name", text, span, can_join=True)
 
 
 def is_keyword(token: Token) -> bool:
@@ -32,32 +45,44 @@ def is_keyword(token: Token) -> bool:
 
 
 def fold_keywords(lexicon: Lexicon, tokens: list[Token]) -> list[Token]:
-    """Each word is changed in place, when the words before it no longer need it."""
-    for position, token in enumerate(tokens):
-        if token.kind in (WORD, JOINED_WORD):
-            longest_phrase(lexicon, tokens, position, tokens[position - 1].kind == "case")
+    """Give each word the longest keyword there. `head and tail` is one only after `case`."""
+    for start, token in enumerate(tokens):
+        if token.followers and joins(tokens[start + 1], token.followers):
+            longest_phrase(lexicon, tokens, start)
+        elif token.kind == "headTail" and not follows_case(tokens, start):
+            tokens[start] = Token("name", token.text, token.span)
     return tokens
 
 
-def longest_phrase(lexicon: Lexicon, tokens: list[Token], start: int, follows_case: bool) -> None:
+def joins(token: Token, followers: Sequence[str]) -> bool:
+    return token.can_join and lower_case(token.text) in followers
+
+
+def longest_phrase(lexicon: Lexicon, tokens: list[Token], start: int) -> None:
+    """The first token is changed in place. The second is known to join it."""
     token = tokens[start]
-    token.kind, text, size = "name", token.text, 1
-    while spelt := lexicon.spellings.get(lower_case(text)):
-        if spelt.keyword and (follows_case or spelt.keyword != "headTail"):
+    text, size = token.text, 1
+    while True:
+        text, size = f"{text} {tokens[start + size].text}", size + 1
+        spelt = lexicon.spellings[lower_case(text)]
+        if spelt.keyword and (spelt.keyword != "headTail" or follows_case(tokens, start)):
             token.kind, token.text, token.size = spelt.keyword, text, size
             token.surfaces = spelt.surfaces
-        following = tokens[start + size]
-        if following.kind != JOINED_WORD or lower_case(following.text) not in spelt.followers:
-            break
-        text, size = f"{text} {following.text}", size + 1
+        if not (spelt.followers and joins(tokens[start + size], spelt.followers)):
+            return
+
+
+def follows_case(tokens: list[Token], start: int) -> bool:
+    return tokens[start - 1].kind == "case"
 
 
 def whole_tokens(tokens: list[Token]) -> list[Token]:
     """The tokens as read from left to right, with no phrase taken apart."""
-    whole, position = [], 0
-    while position < len(tokens):
-        whole.append(tokens[position])
-        position += tokens[position].size
+    whole, passed = [], 0
+    for token in tokens:
+        if not passed:
+            whole.append(token)
+        passed = (passed or token.size) - 1
     return whole
 
 

@@ -14,8 +14,8 @@ CONTINUES_WORD, STARTS_WORD, CAPITAL = 1, 2, 3
 LAST_CODE = 0x10FFFF
 # Hangul syllables compose by arithmetic, from 19 leads, 21 vowels and 27 optional tails.
 SYLLABLES, LEADS, VOWELS, TAILS = 0xAC00, 0x1100, 0x1161, 0x11A7
-# Latin and Russian text holds nothing that composes or reorders.
-PLAIN = re.compile("[\0-\u02ff\u0400-\u045f]*")
+# Latin and Russian text, with dashes, quotes and `→`, holds nothing that composes or reorders.
+PLAIN = re.compile("[\0-\u02ff\u0400-\u045f\u2010-\u2027→]*")
 ASCII_AND_RUSSIAN = re.compile("[\0-\x7f\u0400-\u045f]*")
 
 Row = tuple[int, int, int]
@@ -38,6 +38,7 @@ def range_value(name: str, code: int) -> int:
     return value if code <= last else 0
 
 
+@cache
 def word_class(letter: str) -> int:
     return range_value("words", ord(letter))
 
