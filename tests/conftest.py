@@ -1,5 +1,6 @@
 """The native compiler for the tests, from one bootstrap per run."""
 
+import compileall
 import fcntl
 import os
 import subprocess
@@ -9,6 +10,8 @@ from pathlib import Path
 import pytest
 
 pytest.register_assert_rewrite("support")
+# Where PYTHONDONTWRITEBYTECODE is set, every start of flang0 would compile its source again.
+compileall.compile_dir(Path(__file__).parents[1] / "reference", quiet=2)
 
 
 @pytest.fixture(scope="session")

@@ -215,7 +215,7 @@ def test_dump(both, stage):
 def test_timings_name_each_stage(command):
     done = run(command, *EMIT, "--out", "out", "--timings", stdout=subprocess.PIPE)
     stages = re.findall(r"(?m)^(\w+) +\d+\.\d ms$", done.stderr)
-    assert stages == ["link", "types", "totality", "limits", "constants", "emit", "write"]
+    assert stages == ["syntax", "link", "types", "totality", "limits", "constants", "emit", "write"]
 
 
 def test_emit_writes_what_it_prints_and_leaves_unchanged_files(both, flang):

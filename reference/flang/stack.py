@@ -13,6 +13,10 @@ T = TypeVar("T")
 STACK_BYTES = 2**30  # Address space: a page costs memory only once it is touched.
 LEAST_STACK_BYTES = 2**20
 STACK_BYTES_PER_FRAME = 512
+# CPython keeps frames in chunks of 16 KB, and maps and unmaps one whenever a call crosses their
+# edge, so a loop that happens to stand there is ten times slower. A frame of this many words gets
+# a chunk of twice the size, and the frames after it have the other half.
+ROOMY_FRAME_WORDS = 2**21
 
 
 def on_large_stack(work: Callable[[], T]) -> T:
@@ -20,9 +24,14 @@ def on_large_stack(work: Callable[[], T]) -> T:
     results: list[T] = []
     errors: list[BaseException] = []
 
+    def roomy() -> T:
+        return work()
+
+    roomy.__code__ = roomy.__code__.replace(co_stacksize=ROOMY_FRAME_WORDS)
+
     def attempt() -> None:
         try:
-            results.append(work())
+            results.append(roomy())
         except BaseException as error:
             errors.append(error)
 

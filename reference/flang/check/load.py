@@ -5,6 +5,7 @@ A module gets its number only when it has finished loading, so its faults wait u
 
 from dataclasses import dataclass, field
 from os.path import basename, dirname, join, relpath
+from time import perf_counter
 
 from flang.check.disk import (
     Content,
@@ -47,6 +48,15 @@ class Fault:
 
 
 @dataclass(slots=True)
+class Loaded:
+    """Lexing and parsing took `syntax_time`, in seconds."""
+
+    modules: list[Module]
+    problems: list[Problem]
+    syntax_time: float
+
+
+@dataclass(slots=True)
 class Loader:
     disk: Disk
     library: Library
@@ -55,6 +65,7 @@ class Loader:
     problems: list[Problem] = field(default_factory=list)
     loaded: dict[str, int] = field(default_factory=dict)
     loading: dict[str, int] = field(default_factory=dict)  # Each path, with its depth.
+    syntax_time: float = 0
 
 
 def open_entry(disk: Disk, path: str, piped: Content | Unreadable | None) -> Entry | Unreadable:
@@ -93,6 +104,14 @@ def parse_source(source: Source) -> tuple[FileSyntax, list[Fault]]:
         return parse_file(load_lexicon(), 0, text), []
     except RefusalError as error:
         return blank_syntax(text), [Fault(error.problem.span, error.problem.message)]
+
+
+def parse_module(loader: Loader, source: Source) -> tuple[FileSyntax, list[Fault]]:
+    """A module is parsed between two readings of the clock, which `--timings` reports."""
+    before = perf_counter()
+    parsed = parse_source(source)
+    loader.syntax_time += perf_counter() - before
+    return parsed
 
 
 def file_place(entry: Entry, path: str) -> str:
@@ -156,7 +175,7 @@ def load_import(loader: Loader, importer: str, line: ImportDeclaration) -> Impor
         if fault := name_fault(loader.entry, source.path, name, line):
             return fault
     else:
-        syntax, faults = parse_source(source)
+        syntax, faults = parse_module(loader, source)
         if fault := name_fault(loader.entry, source.path, syntax.name, line):
             return fault
         load_module(loader, source, syntax, faults)
@@ -199,7 +218,7 @@ def load_module(loader: Loader, source: Source, syntax: FileSyntax, faults: list
     loader.problems += [Problem(number, fault.span, fault.message) for fault in faults]
 
 
-def load_program(disk: Disk, library: Library, entry: Entry) -> tuple[list[Module], list[Problem]]:
+def load_program(disk: Disk, library: Library, entry: Entry) -> Loaded:
     loader = Loader(disk, library, entry)
-    load_module(loader, entry.source, *parse_source(entry.source))
-    return loader.modules, loader.problems
+    load_module(loader, entry.source, *parse_module(loader, entry.source))
+    return Loaded(loader.modules, loader.problems, loader.syntax_time)

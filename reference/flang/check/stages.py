@@ -25,6 +25,7 @@ class Linking:
     modules: list[Module]
     scopes: Scopes
     problems: list[Problem]
+    syntax_time: float
 
 
 def has_errors(problems: list[Problem]) -> bool:
@@ -32,9 +33,10 @@ def has_errors(problems: list[Problem]) -> bool:
 
 
 def link_program(disk: Disk, library: Library, entry: Entry) -> Linking:
-    modules, problems = load_program(disk, library, entry)
-    scopes = build_scopes(modules)
-    return Linking(modules, scopes, problems + find_duplicates(scopes))
+    loaded = load_program(disk, library, entry)
+    scopes = build_scopes(loaded.modules)
+    problems = loaded.problems + find_duplicates(scopes)
+    return Linking(loaded.modules, scopes, problems, loaded.syntax_time)
 
 
 def check_stages(

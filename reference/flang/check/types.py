@@ -113,34 +113,36 @@ def substitute(type_: Type, arguments: Sequence[Type]) -> Type:
     if not arguments:
         return type_
     match type_:
-        case ParameterType(position):
-            return arguments[position]
-        case ListType(element):
-            return ListType(substitute(element, arguments))
-        case OptionalType(element):
-            return OptionalType(substitute(element, arguments))
-        case NamedType(definition, inner) if inner:
-            return NamedType(definition, tuple(substitute(each, arguments) for each in inner))
-        case FunctionType(parameters, outcome):
-            replaced = tuple(substitute(each, arguments) for each in parameters)
-            return FunctionType(replaced, substitute(outcome, arguments))
+        case ParameterType():
+            return arguments[type_.position]
+        case NamedType() if type_.arguments:
+            inner = [substitute(each, arguments) for each in type_.arguments]
+            return NamedType(type_.definition, tuple(inner))
+        case ListType():
+            return ListType(substitute(type_.element, arguments))
+        case OptionalType():
+            return OptionalType(substitute(type_.element, arguments))
+        case FunctionType():
+            replaced = tuple(substitute(each, arguments) for each in type_.parameters)
+            return FunctionType(replaced, substitute(type_.outcome, arguments))
         case _:
             return type_
 
 
 def without_ranges(type_: Type) -> Type:
     match type_:
+        case NamedType():
+            inner = [without_ranges(each) for each in type_.arguments]
+            return NamedType(type_.definition, tuple(inner)) if inner else type_
         case NumberType():
             return NUMBER
-        case ListType(element):
-            return ListType(without_ranges(element))
-        case OptionalType(element):
-            return OptionalType(without_ranges(element))
-        case NamedType(definition, inner) if inner:
-            return NamedType(definition, tuple(without_ranges(each) for each in inner))
-        case FunctionType(parameters, outcome):
-            erased = tuple(without_ranges(each) for each in parameters)
-            return FunctionType(erased, without_ranges(outcome))
+        case ListType():
+            return ListType(without_ranges(type_.element))
+        case OptionalType():
+            return OptionalType(without_ranges(type_.element))
+        case FunctionType():
+            erased = tuple(without_ranges(each) for each in type_.parameters)
+            return FunctionType(erased, without_ranges(type_.outcome))
         case _:
             return type_
 

@@ -85,5 +85,9 @@ def write_failure(invocation: Invocation, error: CommandError) -> None:
 def timed(invocation: Invocation, stage: str) -> Iterator[None]:
     start = time.perf_counter()
     yield
+    show_time(invocation, stage, time.perf_counter() - start)
+
+
+def show_time(invocation: Invocation, stage: str, seconds: float) -> None:
     if "--timings" in invocation.flags:
-        write_errors(f"{stage:<10}{(time.perf_counter() - start) * 1000:9.1f} ms\n")
+        write_errors(f"{stage:<10}{seconds * 1000:9.1f} ms\n")

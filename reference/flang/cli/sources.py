@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 from os.path import join
+from time import perf_counter
 
 from flang.check.disk import Disk, Unreadable, read_input, walk_files
 from flang.check.linked import Module
@@ -14,6 +15,7 @@ from flang.cli.invocation import Invocation, flag_count, wants_json
 from flang.cli.output import (
     WRONG_PROGRAM,
     CommandError,
+    show_time,
     timed,
     write_errors,
     wrong_call,
@@ -84,12 +86,14 @@ def refusal(invocation: Invocation, modules: list[Module], problems: list[Proble
 
 
 def link_file(invocation: Invocation, disk: Disk, path: str) -> Linking:
-    with timed(invocation, "link"):
-        entry = read_entry(invocation, disk, path)
-        library = open_library(disk, invocation.flags.get("--library"))
-        if isinstance(library, Unreadable):
-            raise unreadable(invocation, library)
-        linking = link_program(disk, library, entry)
+    start = perf_counter()
+    entry = read_entry(invocation, disk, path)
+    library = open_library(disk, invocation.flags.get("--library"))
+    if isinstance(library, Unreadable):
+        raise unreadable(invocation, library)
+    linking = link_program(disk, library, entry)
+    show_time(invocation, "syntax", linking.syntax_time)
+    show_time(invocation, "link", perf_counter() - start - linking.syntax_time)
     if linking.problems:
         raise refusal(invocation, linking.modules, linking.problems)
     return linking

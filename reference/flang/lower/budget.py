@@ -2,10 +2,21 @@
 
 from dataclasses import dataclass
 
-from flang.check.typed import Call, Construction, Expr, Function, Program, Tag, subexpressions
-from flang.check.types import Type
+from flang.check.typed import (
+    Call,
+    Completion,
+    Construction,
+    Expr,
+    Function,
+    Literal,
+    Local,
+    Program,
+    Tag,
+    subexpressions,
+)
+from flang.check.types import NamedType, Type
 from flang.limits import MAX_SPECIALISATIONS, MAX_SPECIALISED_NODES, MAX_TYPE_NODES
-from flang.lower.shapes import DATA_SHAPE, shapes_of, start_shapes
+from flang.lower.shapes import DATA_SHAPE, shape_of, shapes_of, start_shapes
 from flang.messages import Message, say
 from flang.problem import Problem
 
@@ -36,7 +47,10 @@ def check_specialisations(program: Program) -> list[Problem]:
     nodes = 0
     for callee, *arguments in queue:
         nodes += bulks[callee].nodes
-        shapes_of(shapes, bulks[callee].types, arguments)
+        for type_ in bulks[callee].types:
+            # A declared type without parameters need be shaped only once.
+            if type(type_) is not NamedType or (type_.definition,) not in shapes.numbers:
+                shape_of(shapes, type_, arguments)
         for use in bulks[callee].uses:
             key = (use.callee, *shapes_of(shapes, use.type_arguments, arguments))
             if key not in seen:
@@ -72,9 +86,12 @@ def function_bulk(function: Function) -> Bulk:
 
 def weigh(bulk: Bulk, expr: Expr) -> None:
     bulk.nodes += 1
-    if isinstance(expr, (Call, Tag)) and expr.type_arguments:
-        bulk.uses.append(GenericUse(expr.callee, expr.type_arguments))
-    elif isinstance(expr, Construction):
+    if type(expr) is Local or type(expr) is Literal:
+        return
+    if type(expr) is Call or type(expr) is Tag:
+        if expr.type_arguments:
+            bulk.uses.append(GenericUse(expr.callee, expr.type_arguments))
+    elif type(expr) is Construction or type(expr) is Completion:
         bulk.types.append(expr.type)
     for part in subexpressions(expr):
         weigh(bulk, part)
