@@ -13,13 +13,17 @@ GIGABYTE = 2**30
 RESIDENT_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
+def apply_caps(seconds: int, gigabytes: int) -> None:
+    resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
+    if sys.platform != "darwin":  # It refuses to cap the address space.
+        resource.setrlimit(resource.RLIMIT_AS, (gigabytes * GIGABYTE,) * 2)
+
+
 def launch(seconds: int, gigabytes: int, command: list[str]) -> None:
     """Print the command's exit status, its CPU seconds and its peak of memory in bytes."""
     child = os.fork()
     if child == 0:
-        resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
-        if sys.platform != "darwin":  # It refuses to cap the address space.
-            resource.setrlimit(resource.RLIMIT_AS, (gigabytes * GIGABYTE,) * 2)
+        apply_caps(seconds, gigabytes)
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         os.execv(command[0], command)
     _, status, usage = os.wait4(child, 0)

@@ -21,11 +21,13 @@ class Cost:
     peak_bytes: int
 
 
+def command_words(command: str, path: Path) -> list[str]:
+    """To be run in the program's directory. `emit` writes to `out` there."""
+    return [command, path.name, *(["--target", "c", "--out", "out"] if command == "emit" else [])]
+
+
 def run_capped(compiler: list[str], command: str, path: Path, seconds: int) -> Cost:
-    """`emit` writes to the directory `out` beside the program."""
-    words = [*compiler, command, path.name]
-    if command == "emit":
-        words += ["--target", "c", "--out", "out"]
+    words = [*compiler, *command_words(command, path)]
     done = subprocess.run(
         [*LAUNCHER, str(seconds), str(MAX_GIGABYTES), *words],
         cwd=path.parent,

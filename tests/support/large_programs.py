@@ -203,6 +203,12 @@ def field_updates(size: int) -> str:
     )
 
 
+def absent_fields(size: int) -> str:
+    declared = "object Wide\n" + "".join(each(size, "  f{i} may be string\n"))
+    items = listed(size, "(record Wide with f{i} equal to x)")
+    return declared + main([items], "list of Wide")
+
+
 def bound_fields(size: int) -> str:
     declared = ", ".join(each(size, "f{i}: string"))
     bound = " and ".join(each(size, "f{i} as v{i}"))
@@ -459,6 +465,7 @@ GROWING = by_name(
     field_readers,
     fields_by_case,
     field_updates,
+    absent_fields,
     bound_fields,
     variants,
     variant_tests,
@@ -473,6 +480,8 @@ GROWING = by_name(
     contracts,
     examples,
 )
+# Only `check` is linear for these: their code names every field at every constructor.
+SPELT_OUT = by_name(field_updates, absent_fields)
 FAULTY = by_name(
     misfits,
     unknown_names,
