@@ -26,7 +26,7 @@ TOO_DEEP = Failed("FLANG_RECURSION_LIMIT")
 MILLION = 1_000_000
 GROWING = [
     "Add", "Prepend", "Tail", "Both ends", "Stack", "Queue",
-    "Join after", "Join before", "Join around", "Text tail", "Scan", "Mirror",
+    "Join after", "Join before", "Join around", "Text tail", "Scan", "Mirror", "Measured",
 ]  # fmt: skip
 ETERNITY = "модуль «Часы»\nфункция «Вечность»\n  возвращает число\n  «Вечность»\n"
 

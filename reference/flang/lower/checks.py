@@ -102,7 +102,11 @@ def guard_call(world: World, builder: Builder, call: Call, operands: list[Term])
 
 def measure_of(world: World, builder: Builder, function: Function, operands: list[Term]) -> Term:
     assert isinstance(function.measure, Call)
-    call = invoke(world, builder, NUMBER_SHAPE, function.measure.callee, False, operands)
+    callee = function.measure.callee
+    read = {each.binder.slot for each in world.functions[callee].parameters}
+    pairs = zip(function.parameters, operands, strict=True)
+    operands = [operand for parameter, operand in pairs if parameter.binder.slot in read]
+    call = invoke(world, builder, NUMBER_SHAPE, callee, False, operands)
     return as_atom(builder, "measure", call)
 
 

@@ -7,6 +7,7 @@ that shape's dispatcher. Only what the entries reach is copied.
 from dataclasses import dataclass, replace
 
 from flang.check.parts import spelt_out
+from flang.check.precomputed import own_nodes
 from flang.check.tags import program_tags
 from flang.check.typed import (
     Absence,
@@ -140,10 +141,11 @@ def copy_function(specialiser: Specialiser, wanted: Wanted) -> Function:
     shapes = specialiser.shapes
     specialiser.slots = [NO_SHAPE] * function.slot_count
     labels = [" ".join(shapes.known[each].title) for each in arguments]
+    if wanted.purpose is Purpose.MEASURE:
+        function = measure_function(function)
     places = shapes_of(shapes, [each.type for each in function.parameters], arguments)
     measure = None
     if wanted.purpose is Purpose.MEASURE:
-        function = measure_function(function)
         labels = ["measure", *labels]
         places = [shapes.known[each].plain for each in places]
     elif function.measure is not None and function.is_total and function.is_recursive:
@@ -171,12 +173,20 @@ def copy_function(specialiser: Specialiser, wanted: Wanted) -> Function:
 
 
 def measure_function(function: Function) -> Function:
+    """It takes only the parameters that it reads.
+
+    A guard calls it after the arguments are computed, so any other would stay shared meanwhile, and
+    could not be updated in place.
+    """
+    body = function.measure or function.body
+    read = {each.slot for each in own_nodes([], [body]) if isinstance(each, Local)}
     return replace(
         function,
+        parameters=[each for each in function.parameters if each.binder.slot in read],
         outcome=NUMBER,
         preconditions=[],
         postconditions=[],
-        body=function.measure or function.body,
+        body=body,
         is_recursive=False,
     )
 
