@@ -63,7 +63,7 @@ class Ledger:
 
 
 def own_routines(routines: list[Routine], layouts: list[Layout]) -> list[Routine]:
-    is_counted = [layout.is_counted for layout in layouts]
+    is_counted = [layout.tests > 0 for layout in layouts]
     signatures = Signatures(is_counted, infer_owned(routines, is_counted))
     return [own_routine(signatures, *each) for each in enumerate(routines)]
 

@@ -21,11 +21,14 @@ class Storage(Enum):
 
 @dataclass(slots=True)
 class Layout:
-    """`group` is the same for shapes that can hold one another."""
+    """`tests` is how many the code that counts a value has: none if it holds no counted memory.
+
+    `group` is the same for shapes that can hold one another.
+    """
 
     storage: Storage
     words: int
-    is_counted: bool
+    tests: int
     group: int
 
 
@@ -44,7 +47,7 @@ def lay_out(shapes: list[Shape]) -> list[Layout]:
     for group, component in enumerate(components(holds)):
         for number in component:
             groups[number] = group
-    layouts = [Layout(Storage.CELL, 1, True, group) for group in groups]
+    layouts = [Layout(Storage.CELL, 1, 1, group) for group in groups]
     for component in components(embeds):
         number = component[0]
         if not is_cell[number] and not is_cycle(embeds, component):
@@ -59,21 +62,22 @@ def is_cycle(successors: list[list[int]], component: list[int]) -> bool:
 def flat_layout(shapes: list[Shape], layouts: list[Layout], shape: Shape, group: int) -> Layout:
     match shape.sort:
         case Sort.NUMBER | Sort.BOOLEAN | Sort.NULL:
-            return Layout(Storage.BUILT_IN, 1, False, group)
+            return Layout(Storage.BUILT_IN, 1, 0, group)
         case Sort.STRING:
-            return Layout(Storage.BUILT_IN, 3, True, group)
+            return Layout(Storage.BUILT_IN, 3, 1, group)
         case Sort.LIST:
-            return Layout(Storage.BUILT_IN, 2, True, group)
+            return Layout(Storage.BUILT_IN, 2, 1, group)
         case Sort.DATA:
-            return Layout(Storage.BUILT_IN, 1, True, group)
-    words, is_counted = 0, False
+            return Layout(Storage.BUILT_IN, 1, 1, group)
+    words, tests = 0, 0
     for case in shape.cases:
         fields = [layouts[shapes[place.shape].plain] for place in case.places]
         words = max(words, sum(field.words for field in fields))
-        is_counted |= any(field.is_counted for field in fields)
+        tests += sum(field.tests for field in fields)
     if words == 0:
-        return Layout(Storage.BARE_TAG, 1, False, group)
+        return Layout(Storage.BARE_TAG, 1, 0, group)
     words += len(shape.cases) > 1
+    tests += len(shape.cases) > 1 and tests > 0
     if words > MAX_STRUCT_WORDS and shape.sort is not Sort.FRAME:
-        return Layout(Storage.CELL, 1, True, group)
-    return Layout(Storage.STRUCT, words, is_counted, group)
+        return Layout(Storage.CELL, 1, 1, group)
+    return Layout(Storage.STRUCT, words, tests, group)

@@ -165,24 +165,21 @@ extern const fl_items fl_number_items, fl_text_items, fl_bool_items, fl_tag_item
         for (size_t i = 0; i < count; i++) drop_one(cx, ((T *)items)[i]);         \
     }
 
-void fl_buffer_free(fl_context *cx, fl_buffer *buffer);
+/* Code is full of drops. Inlined, they would cost the C compiler much, and gain nearly nothing. */
+void fl_buffer_drop(fl_context *cx, fl_buffer *buffer);
+#define fl_list_drop(cx, list) fl_buffer_drop(cx, (list).buffer)
+#define fl_text_drop(cx, text) fl_buffer_drop(cx, (text).owner)
+
 fl_list fl_list_room(fl_context *cx, const fl_items *items, size_t capacity);
 fl_list fl_list_of(fl_context *cx, const fl_items *items, size_t count, const void *values);
 /* The same items, in a buffer where this many more may be written before and after them. */
 fl_list fl_list_widen(fl_context *cx, const fl_items *items, fl_list list, size_t before,
                       size_t after);
 
-static inline void fl_buffer_drop(fl_context *cx, fl_buffer *buffer) {
-    if (buffer->count > 1) buffer->count--;
-    else if (buffer->count) fl_buffer_free(cx, buffer);
-}
-
 static inline fl_list fl_list_dup(fl_list list) {
     if (list.buffer->count) list.buffer->count++;
     return list;
 }
-
-static inline void fl_list_drop(fl_context *cx, fl_list list) { fl_buffer_drop(cx, list.buffer); }
 
 static inline fl_list fl_list_push(size_t size, fl_list list, const void *item) {
     FL_COPY((char *)fl_list_items(list, size) + list.length * size, item, size);
@@ -256,10 +253,6 @@ fl_text fl_text_number_refusal(fl_context *cx, fl_text text);
 static inline fl_text fl_text_dup(fl_text text) {
     if (text.owner) text.owner->count++;
     return text;
-}
-
-static inline void fl_text_drop(fl_context *cx, fl_text text) {
-    if (text.owner && !--text.owner->count) fl_buffer_free(cx, text.owner);
 }
 
 static inline fl_bool fl_text_equal(fl_text left, fl_text right) {

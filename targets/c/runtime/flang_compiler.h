@@ -18,6 +18,7 @@
 
 #ifdef __GNUC__
 #define FL_UNUSED __attribute__((unused))
+#define FL_APART __attribute__((noinline))
 #define FL_NO_RETURN __attribute__((noreturn, cold))
 #define FL_LIKELY(test) __builtin_expect(!!(test), 1)
 #define FL_COPY __builtin_memcpy /* Without <string.h>, whose names a program may want. */
@@ -29,6 +30,7 @@
 #else
 #include <string.h>
 #define FL_UNUSED
+#define FL_APART
 #define FL_NO_RETURN
 #define FL_LIKELY(test) (test)
 #define FL_COPY memcpy

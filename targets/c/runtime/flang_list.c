@@ -52,13 +52,19 @@ static void free_counted(fl_context *cx, fl_cell *cell) {
     free_storage(cx, buffer);
 }
 
-void fl_buffer_free(fl_context *cx, fl_buffer *buffer) {
+FL_APART static void free_buffer(fl_context *cx, fl_buffer *buffer) {
     if (buffer->items->drop) {
         fl_run_freer(cx, (fl_cell *)(void *)buffer, free_counted);
         return;
     }
     if (buffer->items == &fl_byte_items) fl_forget_cursors(cx, buffer);
     free_storage(cx, buffer);
+}
+
+void fl_buffer_drop(fl_context *cx, fl_buffer *buffer) {
+    if (!buffer) return;
+    if (buffer->count > 1) buffer->count--;
+    else if (buffer->count) free_buffer(cx, buffer);
 }
 
 fl_list fl_list_room(fl_context *cx, const fl_items *items, size_t capacity) {

@@ -13,6 +13,7 @@ from flang.emit.c.values import (
     derived,
     drop_statement,
     field_path,
+    is_counted,
     items_of,
     own_symbol,
     storage_of,
@@ -109,7 +110,7 @@ def invoke_piece(printer: Printer, callee: int) -> Piece:
     for local in range(routine.arity):
         shape = routine.locals[local].shape
         operands.append(f"*({c_type(printer, shape)} *)arguments[{local}]")
-        if routine.is_lent[local] and printer.layouts[shape].is_counted:
+        if routine.is_lent[local] and is_counted(printer, shape):
             drops.append("    " + drop_statement(printer, shape, operands[-1]))
     call = routine_call(printer, callee, "0", operands)
     parameters = "fl_context *cx, FL_UNUSED void *const *arguments, void *outcome"

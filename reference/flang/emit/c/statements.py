@@ -50,6 +50,7 @@ from flang.lower.shapes import NUMBER_SHAPE
 MAX_INDENT = 96  # Columns, at four to a block.
 MAX_CHAINED_WAYS = 100  # Each `else if` nests in the compiler's own tree.
 MAX_INLINE_LINES = 5
+MIN_APART_LINES = 10  # The C compiler would optimise such a body again in each caller, for little.
 MAX_INLINE_ITEMS = 16  # The constants of an inline function are copied into each file that uses it.
 MAX_INLINE_DROPS = 32  # Past this many fields, a cell is left to the function that frees it.
 
@@ -81,6 +82,7 @@ def routine_piece(printer: Printer, position: int) -> Piece:
     if not routine.has_calls and len(body) <= MAX_INLINE_LINES and has_few_items(routine.constants):
         return local_piece(f"{comment}static inline {function_text(heading, body)}")
     rank = f"{routine.line:08} {printer.symbols[position]}"
+    heading = "FL_APART " + heading if len(body) >= MIN_APART_LINES else heading
     return function_piece(routine.module, rank, comment, heading, body)
 
 

@@ -11,10 +11,10 @@ from flang.emit.c.values import (
     case_test,
     cell_struct,
     derived,
-    dup_function,
     equal_test,
     field_of,
     items_of,
+    shared_value,
     storage_of,
 )
 from flang.lower.layout import Storage
@@ -42,7 +42,7 @@ def print_term(printer: Printer, scope: Scope, term: Term) -> str:
             operands = print_terms(printer, scope, term.operands)
             return routine_call(printer, term.callee, depth, operands)
         case Shared():
-            return f"{dup_function(printer, term.shape)}({scope.spellings[term.local].text})"
+            return shared_value(printer, term.shape, scope.spellings[term.local].text)
         case Immediate():
             return c_immediate(term.value, False)
         case Operate():

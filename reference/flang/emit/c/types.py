@@ -17,6 +17,7 @@ from flang.emit.c.values import (
     field_of,
     free_statement,
     has_tag,
+    is_counted,
     own_symbol,
     place_shapes,
     storage_of,
@@ -24,6 +25,8 @@ from flang.emit.c.values import (
 )
 from flang.lower.layout import Storage
 from flang.lower.shapes import Sort
+
+MAX_INLINE_TESTS = 2
 
 
 def shape_home(printer: Printer, shape: int) -> int:
@@ -99,15 +102,17 @@ def count_struct(printer: Printer, shape: int, is_drop: bool) -> list[str]:
     return lines
 
 
-def inline_helper(heading: str, body: list[str]) -> Piece:
-    """These are plumbing, so each takes one line."""
+def count_helper(printer: Printer, shape: int, symbol: str, heading: str, body: list[str]) -> Piece:
+    """A light one is plumbing, and takes one line of each file that uses it."""
+    if printer.layouts[shape].tests > MAX_INLINE_TESTS:
+        return function_piece(shape_home(printer, shape), symbol, "", "FL_APART " + heading, body)
     return local_piece(f"static inline {heading} {{ {' '.join(line[4:] for line in body)} }}")
 
 
 def dup_piece(printer: Printer, shape: int) -> Piece:
-    name = c_type(printer, shape)
-    body = [*count_struct(printer, shape, False), "    return value;"]
-    return inline_helper(f"{name} {own_symbol(printer, 'dup', shape)}({name} value)", body)
+    symbol = own_symbol(printer, "dup", shape)
+    heading = f"void {symbol}({c_type(printer, shape)} value)"
+    return count_helper(printer, shape, symbol, heading, count_struct(printer, shape, False))
 
 
 def drop_piece(printer: Printer, shape: int) -> Piece:
@@ -115,8 +120,9 @@ def drop_piece(printer: Printer, shape: int) -> Piece:
         body = ["    " + drop_statement(printer, shape, "value")]
     else:
         body = count_struct(printer, shape, True)
-    parameters = f"fl_context *cx, {c_type(printer, shape)} value"
-    return inline_helper(f"void {own_symbol(printer, 'drop', shape)}({parameters})", body)
+    symbol = own_symbol(printer, "drop", shape)
+    heading = f"void {symbol}(fl_context *cx, {c_type(printer, shape)} value)"
+    return count_helper(printer, shape, symbol, heading, body)
 
 
 def free_piece(printer: Printer, shape: int) -> Piece:
@@ -138,7 +144,7 @@ def runs_piece(printer: Printer, shape: int) -> Piece:
 
 def items_piece(printer: Printer, shape: int) -> Piece:
     symbol, runs = own_symbol(printer, "items", shape), derived(printer, "runs", shape)
-    counting = f"{runs}_dup, {runs}_drop" if printer.layouts[shape].is_counted else "NULL, NULL"
+    counting = f"{runs}_dup, {runs}_drop" if is_counted(printer, shape) else "NULL, NULL"
     fields = f"sizeof({c_type(printer, shape)}), {counting}, {int(printer.holds_own_list[shape])}"
     return data_piece(shape_home(printer, shape), "fl_items", symbol, fields)
 

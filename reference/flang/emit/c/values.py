@@ -19,6 +19,10 @@ def storage_of(printer: Printer, shape: int) -> Storage:
     return printer.layouts[shape].storage
 
 
+def is_counted(printer: Printer, shape: int) -> bool:
+    return printer.layouts[shape].tests > 0
+
+
 def runtime_name(printer: Printer, shape: int) -> str:
     return "fl_" + BUILT_IN_NAMES[printer.shapes[shape].sort]
 
@@ -103,6 +107,12 @@ def drop_function(printer: Printer, shape: int) -> str:
     return derived(printer, "drop", shape)
 
 
+def shared_value(printer: Printer, shape: int, value: str) -> str:
+    """A struct's function gives nothing back, which would be one more copy."""
+    call = f"{dup_function(printer, shape)}({value})"
+    return f"({call}, {value})" if storage_of(printer, shape) is Storage.STRUCT else call
+
+
 def dup_statement(printer: Printer, shape: int, value: str) -> str:
     return f"{dup_function(printer, shape)}({value});"
 
@@ -122,7 +132,7 @@ def count_fields(
     return [
         statement(printer, shapes[position], field_of(printer, shape, case, position, value))
         for position in positions
-        if printer.layouts[shapes[position]].is_counted
+        if is_counted(printer, shapes[position])
     ]
 
 
