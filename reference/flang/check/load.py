@@ -24,10 +24,10 @@ from flang.diagnostics import source_lines
 from flang.library.json import quote
 from flang.limits import MAX_FILE_BYTES
 from flang.messages import Message, Series, say
-from flang.problem import Problem, RefusalError, Span
+from flang.problem import Problem, Span
 from flang.syntax.keywords import load_lexicon
-from flang.syntax.parser import module_line, parse_file, text_surface
-from flang.syntax.tree import FileSyntax, ImportDeclaration
+from flang.syntax.parser import ParseError, module_line, parse_file, text_surface
+from flang.syntax.tree import FileSyntax, ImportDeclaration, Surface
 
 STANDARD_INPUT = "<stdin>"
 
@@ -91,9 +91,10 @@ def content_fault(content: Content) -> Fault | None:
             return None
 
 
-def blank_syntax(text: str) -> FileSyntax:
+def blank_syntax(text: str, surface: Surface | None = None) -> FileSyntax:
     """What a file that cannot be parsed declares: nothing."""
-    return FileSyntax("", text_surface(load_lexicon(), text), [], None, [], [], [], [], [], [], [])
+    surface = surface or text_surface(load_lexicon(), text)
+    return FileSyntax("", surface, [], None, [], [], [], [], [], [], [])
 
 
 def parse_source(source: Source) -> tuple[FileSyntax, list[Fault]]:
@@ -102,8 +103,8 @@ def parse_source(source: Source) -> tuple[FileSyntax, list[Fault]]:
         return blank_syntax(text), [fault]
     try:
         return parse_file(load_lexicon(), 0, text), []
-    except RefusalError as error:
-        return blank_syntax(text), [Fault(error.problem.span, error.problem.message)]
+    except ParseError as error:
+        return blank_syntax(text, error.surface), [Fault(error.problem.span, error.problem.message)]
 
 
 def parse_module(loader: Loader, source: Source) -> tuple[FileSyntax, list[Fault]]:

@@ -286,6 +286,8 @@ def parse_reference(parser: Parser) -> Syntax:
     token, name = parser.tokens[start], parse_name(parser)
     if token.kind == "result" and slot_of(parser, RESULT) != NO_SLOT:
         name = RESULT
+    if (slot := slot_of(parser, name)) != NO_SLOT:
+        return LocalSyntax(token.span, name, slot)
     return resolve_name(parser, name, token.span, is_called(parser, start))
 
 
@@ -305,14 +307,14 @@ def parse_list(parser: Parser) -> Syntax:
     was_in_list, parser.is_in_list = parser.is_in_list, True
     span, items = advance(parser).span, []
     end_line(parser)
-    while not accept(parser, "]"):
-        if next_kind(parser) in ("end", "dedent", ")"):
-            expect(parser, "]")
+    while parser.tokens[parser.position].kind not in ("]", "end", "dedent", ")"):
         items.append(parse_expression(parser))
-        if not accept(parser, "and"):
+        if parser.tokens[parser.position].kind in ("and", "newline", ","):
+            if not accept(parser, "and"):
+                end_line(parser)
+                accept(parser, ",")
             end_line(parser)
-            accept(parser, ",")
-        end_line(parser)
+    expect(parser, "]")
     parser.is_in_list = was_in_list
     return ListSyntax(span, items)
 

@@ -1,5 +1,7 @@
 """Parse a file: its module line, imports and declarations. Reading stops at the first error."""
 
+import re
+
 from flang.messages import Series, say
 from flang.problem import Problem, RefusalError, Span
 from flang.syntax.cursor import (
@@ -44,12 +46,31 @@ PROOF_KEYWORDS = (
     "theorem follows proposition property morphism chain identity isomorphism functor bifunctor "
     "monoid embedding intersection"
 )
-FIRST_LOOK = 512  # Characters. A module line is nearly always within them.
+REMARKS = re.compile(r"(?://.*\n)*+")
+# A module line nearly always ends within so many characters after the opening comments.
+FIRST_LOOK = 64
+
+
+class ParseError(RefusalError):
+    """It keeps the surface of its file, which would take another lexing to find."""
+
+    def __init__(self, problem: Problem, surface: Surface) -> None:
+        super().__init__(problem)
+        self.surface = surface
 
 
 def parse_file(lexicon: Lexicon, module: int, text: str) -> FileSyntax:
-    tokens = file_tokens(lexicon, module, text)
-    surface = main_surface(tokens)
+    lexed = lex(lexicon, text)
+    surface = main_surface(lexed.tokens)
+    if lexed.fault:
+        raise ParseError(Problem(module, *lexed.fault), surface)
+    try:
+        return read_tokens(lexicon, module, surface, lexed.tokens)
+    except RefusalError as error:
+        raise ParseError(error.problem, surface) from None
+
+
+def read_tokens(lexicon: Lexicon, module: int, surface: Surface, tokens: list[Token]) -> FileSyntax:
     outline = None
     while True:
         parser = Parser(
@@ -73,8 +94,13 @@ def text_surface(lexicon: Lexicon, text: str) -> Surface:
     return main_surface(lex(lexicon, text).tokens)
 
 
-def module_line(lexicon: Lexicon, text: str, size: int = FIRST_LOOK) -> str | None:
+def module_line(lexicon: Lexicon, text: str) -> str | None:
     """The name on the first unindented module line, if all before it can be read."""
+    remarks = REMARKS.match(text)
+    return module_line_within(lexicon, text, (remarks.end() if remarks else 0) + FIRST_LOOK)
+
+
+def module_line_within(lexicon: Lexicon, text: str, size: int) -> str | None:
     tokens = whole_tokens(lex(lexicon, text[:size]).tokens)
     blocks, is_first = 0, True
     for position, token in enumerate(tokens):
@@ -85,7 +111,7 @@ def module_line(lexicon: Lexicon, text: str, size: int = FIRST_LOOK) -> str | No
                 break
             return tokens[position + 1].text if is_name(tokens[position + 1]) else None
         is_first = token.kind in ("newline", "dedent")
-    return module_line(lexicon, text, size * 8) if size < len(text) else None
+    return module_line_within(lexicon, text, size * 8) if size < len(text) else None
 
 
 def has_line_break(tokens: list[Token]) -> bool:
