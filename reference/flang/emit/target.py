@@ -16,7 +16,7 @@ __all__ = ["EmitOptions", "dump_lower", "emit_c"]
 
 def emit_c(program: Program, options: EmitOptions) -> list[TextFile]:
     special = specialise(program, options.has_driver)
-    lowered = lower_program(program.origins, special, is_counting(options))
+    lowered = lower_program(program.origins, special, is_counting(options), True)
     layouts = lay_out(lowered.shapes)
     owned = Lowered(lowered.shapes, own_routines(lowered.routines, layouts))
     return print_files(start_printer(program, options, special.outside, owned, layouts))
@@ -26,7 +26,7 @@ def dump_lower(program: Program, options: EmitOptions, stage: str) -> str:
     special = specialise(program, options.has_driver)
     if stage == "special":
         return dump_special(program.origins, special)
-    lowered = lower_program(program.origins, special, is_counting(options))
+    lowered = lower_program(program.origins, special, is_counting(options), True)
     if stage == "owned":
         lowered.routines = own_routines(lowered.routines, lay_out(lowered.shapes))
     return dump_routines(lowered)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from flang.check.typed import Function, Origin
+from flang.lower.layout import Layout
 from flang.lower.lowered import (
     NO_LOCAL,
     Action,
@@ -32,7 +33,10 @@ LONG_TEXT = 100  # A longer literal is a constant, so that it is printed once an
 
 @dataclass(slots=True)
 class World:
-    """What lowering reads. The routines and frames of cycles follow the functions and shapes."""
+    """What lowering reads. The routines and frames of cycles follow the functions and shapes.
+
+    There are `layouts` only for a target that updates cells in place.
+    """
 
     origins: list[Origin]
     shapes: list[Shape]
@@ -40,6 +44,7 @@ class World:
     cycles: Cycles
     operations: Operations
     is_counting: bool
+    layouts: list[Layout]
 
 
 @dataclass(slots=True)

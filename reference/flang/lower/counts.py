@@ -9,6 +9,7 @@ alive, and the ways of a branch always agree.
 from dataclasses import dataclass, replace
 
 from flang.lower.borrow import infer_owned, is_slice, lender_of
+from flang.lower.husks import HUSK, REFILL, is_operation, stores_of, term_position
 from flang.lower.layout import Layout
 from flang.lower.lowered import (
     NO_LOCAL,
@@ -24,6 +25,7 @@ from flang.lower.lowered import (
     Make,
     Operate,
     Part,
+    Perform,
     Recount,
     Register,
     Release,
@@ -32,10 +34,13 @@ from flang.lower.lowered import (
     Shared,
     Statement,
     Term,
+    Unshare,
     Unused,
     Use,
+    Vacate,
     Way,
     Yield,
+    without,
 )
 from flang.lower.operations import consumes
 
@@ -50,7 +55,11 @@ class Signatures:
 
 @dataclass(slots=True)
 class Ledger:
-    """Only counted locals are ever alive. `loans` has what the open blocks borrowed from each."""
+    """Only counted locals are ever alive. `loans` has what the open blocks borrowed from each.
+
+    `husks` has the positions that each leaves out. One that holds a reference has a cell of its
+    own, with blanks there.
+    """
 
     current: int
     locals: list[Register]
@@ -58,6 +67,7 @@ class Ledger:
     is_lent: list[bool]
     lenders: list[int]
     loans: list[list[Assign]]
+    husks: dict[int, list[int]]
     counts: list[Count]
     block: list[Statement]
 
@@ -78,6 +88,7 @@ def own_routine(signatures: Signatures, position: int, routine: Routine) -> Rout
         [False] * size,
         [NO_LOCAL] * size,
         loans,
+        {},
         [],
         [],
     )
@@ -108,24 +119,49 @@ def survivors(ledger: Ledger, local: int) -> list[int]:
     return [each for loan in ledger.loans[local] for each in survivors(ledger, loan.local)]
 
 
-def release(ledger: Ledger, local: int) -> None:
-    """Give up the reference of a local that is no longer alive."""
-    heirs, case, has_slice_heir = [], 0, False
-    kept: dict[int, None] = {}
+def retain_all(ledger: Ledger, locals_: list[int]) -> None:
+    for local in locals_:
+        ledger.counts.append(Retain(local))
+        if local in ledger.husks:
+            open_husk(ledger, local, [])
+
+
+def open_husk(ledger: Ledger, husk: int, kept: list[int]) -> None:
+    ledger.counts += [Unshare(husk), Vacate(husk, ledger.husks[husk], kept)]
+
+
+def standing_loans(ledger: Ledger, local: int) -> list[Assign]:
+    """Those in which something lives. The fields of a husk that has ended are the record's."""
+    standing = []
     for loan in ledger.loans[local]:
-        alive, term = survivors(ledger, loan.local), loan.term
-        if not alive:
-            continue
+        if not ledger.is_alive[loan.local] and is_operation(loan.term, HUSK):
+            standing += standing_loans(ledger, loan.local)
+        elif survivors(ledger, loan.local):
+            standing.append(loan)
+    return standing
+
+
+def release(ledger: Ledger, local: int) -> None:
+    """Give up the reference of a local that is no longer alive.
+
+    It goes to a slice or a husk if there is one. The fields of one case inherit theirs.
+    """
+    heirs, case, whole = [], 0, NO_LOCAL
+    kept: dict[int, None] = {}
+    for loan in standing_loans(ledger, local):
+        term = loan.term
         if isinstance(term, Part) and (not kept or term.case == case) and term.position not in kept:
             case = term.case
             kept[term.position] = None
             heirs.append(loan.local)
-        elif is_slice(term) and not has_slice_heir:
-            has_slice_heir = True
+        elif is_slice(term) and whole == NO_LOCAL:
+            whole = loan.local
             heirs.append(loan.local)
         else:
-            ledger.counts.extend(Retain(each) for each in alive)
-    if not has_slice_heir:
+            retain_all(ledger, survivors(ledger, loan.local))
+    if whole in ledger.husks:
+        open_husk(ledger, whole, list(kept))
+    elif whole == NO_LOCAL:
         ledger.counts.append(Dismantle(local, case, list(kept)) if kept else Release(local))
     for heir in heirs:
         if not ledger.is_alive[heir]:
@@ -133,12 +169,12 @@ def release(ledger: Ledger, local: int) -> None:
 
 
 def end_locals(ledger: Ledger, ending: list[int]) -> None:
-    """A borrowed local has a higher number than its lender, and ends first at no cost."""
-    for local in sorted(ending, reverse=True):
-        is_owned = holds_reference(ledger, local)
+    """The borrowed ones end first, at no cost."""
+    owners = [local for local in ending if holds_reference(ledger, local)]
+    for local in ending:
         ledger.is_alive[local] = False
-        if is_owned:
-            release(ledger, local)
+    for local in reversed(owners):
+        release(ledger, local)
 
 
 def flush_counts(ledger: Ledger) -> None:
@@ -150,6 +186,12 @@ def flush_counts(ledger: Ledger) -> None:
 def post(ledger: Ledger, action: Action) -> None:
     flush_counts(ledger)
     ledger.block.append(Statement(action, []))
+
+
+def post_temporary(ledger: Ledger, term: Term) -> Use:
+    ledger.locals.append(Register("", term.shape, 0))
+    post(ledger, Assign(len(ledger.locals) - 1, term))
+    return Use(term.shape, len(ledger.locals) - 1)
 
 
 def own_block(
@@ -214,6 +256,8 @@ def own_assignment(
     if lender != NO_LOCAL and ledger.is_alive[local] and not ledger.is_lent[local]:
         ledger.lenders[local] = lender
         ledger.loans[lender].append(action)
+        if isinstance(action.term, Operate) and action.term.operation is HUSK:
+            ledger.husks[local] = [term_position(each) for each in action.term.operands[1:]]
     end_locals(ledger, ending)
 
 
@@ -221,9 +265,7 @@ def own_exit(signatures: Signatures, ledger: Ledger, term: Term, ending: list[in
     """The term to end a block with. It is computed early if anything must be released after it."""
     term = own_term(signatures, ledger, term, ending)
     if any(holds_reference(ledger, local) for local in ending):
-        ledger.locals.append(Register("", term.shape, 0))
-        post(ledger, Assign(len(ledger.locals) - 1, term))
-        term = Use(term.shape, len(ledger.locals) - 1)
+        term = post_temporary(ledger, term)
     end_locals(ledger, ending)
     return term
 
@@ -256,9 +298,24 @@ def own_term(signatures: Signatures, ledger: Ledger, term: Term, ending: list[in
         case Operate() if "o" in term.operation.modes:
             modes = [consumes(term.operation, each) for each in range(len(term.operands))]
             operands = pass_operands(signatures, ledger, term.operands, modes, ending)
+            if term.operation is REFILL:
+                return own_refill(ledger, operands)
             return Operate(term.shape, term.operation, operands)
         case _:
             return term
+
+
+def own_refill(ledger: Ledger, operands: list[Term]) -> Term:
+    """Write to the husk if it was moved here, and else to a copy. The term is the cell."""
+    husk, written = operands[0], [store.position for store in stores_of(operands)]
+    if isinstance(husk, Use):
+        written = without(written, ledger.husks[husk.local])
+    else:
+        husk = post_temporary(ledger, husk)
+        ledger.counts.append(Unshare(husk.local))
+    ledger.counts.append(Vacate(husk.local, written, []))
+    post(ledger, Perform(Operate(husk.shape, REFILL, [husk, *operands[1:]])))
+    return husk
 
 
 def pass_operands(
@@ -279,7 +336,7 @@ def pass_operands(
             passed.append(operand)
         elif operand.local in movable and holds_reference(ledger, operand.local):
             ledger.is_alive[operand.local] = False
-            ledger.counts.extend(Retain(each) for each in survivors(ledger, operand.local))
+            retain_all(ledger, survivors(ledger, operand.local))
             passed.append(operand)
         else:
             passed.append(Shared(operand.shape, operand.local))

@@ -29,8 +29,10 @@ from flang.lower.lowered import (
     Shared,
     Statement,
     Term,
+    Unshare,
     Unused,
     Use,
+    Vacate,
     Yield,
 )
 from flang.lower.routines import Lowered
@@ -152,8 +154,16 @@ def show_count(routine: Routine, count: Count) -> str:
         case Release(local):
             return f"release {show_local(routine, local)}"
         case Dismantle(local, _, kept):
-            fields = " ".join(str(position + 1) for position in kept)
-            return f"dismantle {show_local(routine, local)} keeping {fields}"
+            return f"dismantle {show_local(routine, local)} keeping {show_positions(kept)}"
+        case Unshare(local):
+            return f"unshare {show_local(routine, local)}"
+        case Vacate(local, positions, kept):
+            fields = f"{show_positions(positions)} keeping {show_positions(kept)}"
+            return f"vacate {show_local(routine, local)} at {fields}"
+
+
+def show_positions(positions: list[int]) -> str:
+    return " ".join(str(position + 1) for position in positions) or "none"
 
 
 def show_terms(lowered: Lowered, routine: Routine, terms: list[Term]) -> str:

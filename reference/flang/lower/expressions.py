@@ -15,6 +15,7 @@ from flang.check.typed import (
     Enclosure,
     Expr,
     Function,
+    Init,
     Listing,
     Literal,
     Local,
@@ -52,6 +53,8 @@ from flang.lower.builder import (
     write_branch,
 )
 from flang.lower.checks import check_range, guard_call, has_range, invoke
+from flang.lower.husks import Store, refill
+from flang.lower.layout import Storage
 from flang.lower.lowered import NO_LOCAL, Again, Immediate, Leave, Make, Term, Use, Way, Yield
 from flang.lower.patterns import bind, bind_pattern, patterns_test
 from flang.lower.primitives import (
@@ -128,6 +131,8 @@ def lower_value(world: World, builder: Builder, expr: Expr) -> Term:
             return lower_primitive(world, builder, expr)
         case Construction():
             return lower_construction(world, builder, expr)
+        case Completion():
+            return lower_update(world, builder, expr)
         case Binding():
             bind(builder, expr.binder, lower_value(world, builder, expr.value))
             return lower_value(world, builder, expr.body)
@@ -153,7 +158,7 @@ def lower_value(world: World, builder: Builder, expr: Expr) -> Term:
         case Enclosure():
             value = lower_atom(world, builder, expr.value)
             return value if value.shape == DATA_SHAPE else operate(world, shape, "enclose", [value])
-        case Application() | Tag() | Completion() | Precomputed():
+        case Application() | Tag() | Precomputed():
             raise AssertionError("specialisation leaves none of these")
 
 
@@ -215,21 +220,45 @@ def is_template(parts: Expr, separator: Expr) -> bool:
     return is_written_out and isinstance(separator, Literal) and separator.value == ""
 
 
+def lower_inits(
+    world: World, builder: Builder, shape: int, tag: int, inits: list[Init]
+) -> list[Store]:
+    """The values are computed as written, and then tested and given in the order of the fields."""
+    case = world.shapes[shape].cases[tag]
+    written = lower_operands(world, builder, [init.value for init in inits])
+    stores = [Store(init.position, term) for init, term in zip(inits, written, strict=True)]
+    stores.sort(key=store_position)
+    for store in stores:
+        place = case.places[store.position]
+        # A capture is tested when its function is called.
+        if world.shapes[shape].sort is not Sort.FUNCTION and has_range(world, place.shape):
+            store.value = as_atom(builder, "", store.value)
+            names = [case.name, place.name]
+            check_range(world, builder, place.shape, store.value, "range-field", names)
+    return stores
+
+
+def store_position(store: Store) -> int:
+    return store.position
+
+
 def lower_construction(world: World, builder: Builder, expr: Construction) -> Term:
     shape = expr_shape(expr)
-    case = world.shapes[shape].cases[expr.constructor]
-    written = lower_operands(world, builder, [init.value for init in expr.inits])
-    operands = list(written)
-    for init, term in zip(expr.inits, written, strict=True):
-        operands[init.position] = term
-    # A capture is tested when its function is called.
-    if world.shapes[shape].sort is not Sort.FUNCTION:
-        for position, place in enumerate(case.places):
-            if has_range(world, place.shape):
-                value = operands[position] = as_atom(builder, "", operands[position])
-                names = [case.name, place.name]
-                check_range(world, builder, place.shape, value, "range-field", names)
-    return make(builder, shape, expr.constructor, operands)
+    stores = lower_inits(world, builder, shape, expr.constructor, expr.inits)
+    return make(builder, shape, expr.constructor, [store.value for store in stores])
+
+
+def lower_update(world: World, builder: Builder, expr: Completion) -> Term:
+    shape, record = expr_shape(expr), lower_local(world, builder, expr.rest)
+    stores = lower_inits(world, builder, shape, 0, expr.inits)
+    if world.layouts and world.layouts[shape].storage is Storage.CELL:
+        return refill(Use(shape, record), stores)
+    written = {store.position: store.value for store in stores}
+    operands = [
+        written[at] if at in written else read_field(world, builder, record, at)
+        for at in range(len(world.shapes[shape].cases[0].places))
+    ]
+    return make(builder, shape, 0, operands)
 
 
 def call_operands(world: World, builder: Builder, call: Call) -> list[Term]:

@@ -7,6 +7,7 @@ A pure assignment that nothing reads is dropped.
 
 from dataclasses import dataclass, replace
 
+from flang.lower.husks import group_reads, with_husk
 from flang.lower.lowered import (
     NO_LOCAL,
     Action,
@@ -46,12 +47,10 @@ class Liveness:
 
 
 def mark_last_uses(routine: Routine) -> Routine:
-    reads: list[list[Assign]] = [[] for _ in routine.locals]
-    for read in routine.reads:
-        reads[mentioned(read.term)[0]].append(read)
-    liveness = Liveness(routine.locals, reads, [False] * len(reads), [], [], 0, [])
+    reads = group_reads(routine)
+    liveness = Liveness(reads.locals, reads.by_holder, [False] * len(reads.locals), [], [], 0, [])
     block = mark_block(liveness, routine.block, list(range(routine.arity)))
-    return replace(routine, reads=[], block=block)
+    return replace(routine, locals=reads.locals, reads=[], block=block)
 
 
 def mark_block(liveness: Liveness, block: list[Statement], given: list[int]) -> list[Statement]:
@@ -112,8 +111,12 @@ def mark_action(liveness: Liveness, action: Action) -> None:
             read_fields(liveness, local)
             if liveness.is_live[local] or can_fail(term):
                 retire(liveness, local)
-                keep(liveness, action, [term])
-        case Leave(term) | Yield(term) | Perform(term):
+                term = with_husk(liveness.reads, term)
+                keep(liveness, Assign(local, term), [term])
+        case Leave(term) | Yield(term):
+            term = with_husk(liveness.reads, term)
+            keep(liveness, type(action)(term), [term])
+        case Perform(term):
             keep(liveness, action, [term])
         case Branch():
             mark_branch(liveness, action)

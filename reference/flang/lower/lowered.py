@@ -183,7 +183,23 @@ class Dismantle:
     kept: list[int]
 
 
-Count = Retain | Release | Dismantle
+@dataclass(slots=True)
+class Unshare:
+    """Give the local a cell of its own, by copying it if it is shared."""
+
+    local: int
+
+
+@dataclass(slots=True)
+class Vacate:
+    """Leave blanks for these fields of an unshared cell. Their locals take over the `kept` ones."""
+
+    local: int
+    positions: list[int]
+    kept: list[int]
+
+
+Count = Retain | Release | Dismantle | Unshare | Vacate
 
 
 @dataclass(slots=True)

@@ -22,6 +22,7 @@ from flang.lower.builder import (
 from flang.lower.checks import enter_function
 from flang.lower.expressions import checked_result, lower_exit, lower_test, lower_value, twin_term
 from flang.lower.last_uses import mark_last_uses
+from flang.lower.layout import lay_out
 from flang.lower.lowered import NO_LOCAL, Invoke, Leave, Make, Part, Routine, Term, Use, Way
 from flang.lower.operations import load_operations
 from flang.lower.primitives import has_case
@@ -37,13 +38,21 @@ class Lowered:
     routines: list[Routine]
 
 
-def lower_program(origins: list[Origin], special: Special, is_counting: bool) -> Lowered:
-    """Without `is_counting`, no limit on steps or depth can ever be set, so none is tested."""
+def lower_program(
+    origins: list[Origin], special: Special, is_counting: bool, has_cells: bool
+) -> Lowered:
+    """Without `is_counting`, no limit on steps or depth can ever be set, so none is tested.
+
+    A target that `has_cells` counts references, and so can update a record in place.
+    """
     cycles = find_tail_cycles(special.functions)
     shapes = list(special.shapes)
     for members in cycles.members:
         shapes.append(frame_shape(shapes, special.functions, members))
-    world = World(origins, shapes, special.functions, cycles, load_operations(), is_counting)
+    layouts = lay_out(shapes) if has_cells else []
+    world = World(
+        origins, shapes, special.functions, cycles, load_operations(), is_counting, layouts
+    )
     routines = [lower_function(world, position) for position in range(len(special.functions))]
     routines += [lower_cycle(world, cycle) for cycle in range(len(cycles.members))]
     return Lowered(shapes, [mark_last_uses(routine) for routine in routines])

@@ -6,7 +6,7 @@ that shape's dispatcher. Only what the entries reach is copied.
 
 from dataclasses import dataclass, replace
 
-from flang.check.parts import spelt_out
+from flang.check.parts import spelt_out, with_parts
 from flang.check.precomputed import own_nodes
 from flang.check.tags import program_tags
 from flang.check.typed import (
@@ -37,6 +37,7 @@ from flang.check.typed import (
     Selection,
     Tag,
     Traversal,
+    subexpressions,
 )
 from flang.check.types import NUMBER
 from flang.limits import MAX_SPECIALISATIONS
@@ -216,10 +217,17 @@ def copy_expr(specialiser: Specialiser, arguments: list[int], expr: Expr) -> Exp
             shape = compound_shape(specialiser.shapes, LIST_KEY, [expr_shape(items[0])])
             return Listing(expr.span, shape_type(shape), items)
         case Completion():
-            whole = spelt_out(specialiser.shapes.definitions, expr)
-            return copy_typed(specialiser, arguments, whole)
+            return copy_completion(specialiser, arguments, expr)
         case _:
             return copy_typed(specialiser, arguments, expr)
+
+
+def copy_completion(specialiser: Specialiser, arguments: list[int], expr: Completion) -> Expr:
+    """Only an update that keeps the record's type stays a completion."""
+    if not isinstance(expr.rest, Local) or expr.rest.type != expr.type:
+        return copy_typed(specialiser, arguments, spelt_out(specialiser.shapes.definitions, expr))
+    parts = copy_exprs(specialiser, arguments, subexpressions(expr))
+    return with_parts(replace(expr, type=parts[0].type), parts)
 
 
 def copy_typed(specialiser: Specialiser, arguments: list[int], expr: Expr) -> Expr:

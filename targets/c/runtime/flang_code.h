@@ -91,12 +91,24 @@ static inline void fl_cell_unshare(fl_cell *cell) {
     if (cell->count) cell->count--;
 }
 
+/* The copy takes the place of one reference. The caller counts the fields. */
+static inline fl_cell *fl_cell_copy(fl_context *cx, fl_cell *cell, size_t size) {
+    fl_cell *copy = fl_box(cx, cell, size);
+    copy->count = 1;
+    fl_cell_unshare(cell);
+    return copy;
+}
+
 static inline void fl_cell_drop(fl_context *cx, fl_cell *cell, fl_freer *freer) {
     if (cell->count > 1) cell->count--;
     else if (cell->count) fl_run_freer(cx, cell, freer);
 }
 
 static inline fl_bool fl_same(fl_tag left, fl_tag right) { return left == right; }
+
+/* What stands in a cell for a field that has been taken out. Counting passes over it. */
+#define FL_BLANK ((void *)&fl_no_items)
+#define FL_NO_CASE (-1)
 
 /* Numbers */
 

@@ -18,6 +18,7 @@ from flang.emit.c.types import (
     case_positions,
     cases_piece,
     cell_piece,
+    copy_piece,
     drop_piece,
     dup_piece,
     equal_piece,
@@ -61,6 +62,8 @@ def print_piece(printer: Printer, key: str) -> Piece:
             return drop_piece(printer, number)
         case "free":
             return free_piece(printer, number)
+        case "copy":
+            return copy_piece(printer, number)
         case "runs":
             return runs_piece(printer, number)
         case "items":

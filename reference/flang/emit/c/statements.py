@@ -12,8 +12,10 @@ from flang.emit.c.pieces import Piece, function_piece, function_text, local_piec
 from flang.emit.c.printer import Printer
 from flang.emit.c.terms import print_term, print_whole
 from flang.emit.c.values import (
+    blank_fields,
     c_type,
     count_fields,
+    derived,
     drop_statement,
     dup_statement,
     free_statement,
@@ -39,7 +41,9 @@ from flang.lower.lowered import (
     Retain,
     Statement,
     Term,
+    Unshare,
     Unused,
+    Vacate,
     Way,
     Yield,
     mentioned,
@@ -52,7 +56,7 @@ MAX_CHAINED_WAYS = 100  # Each `else if` nests in the compiler's own tree.
 MAX_INLINE_LINES = 5
 MIN_APART_LINES = 10  # The C compiler would optimise such a body again in each caller, for little.
 MAX_INLINE_ITEMS = 16  # The constants of an inline function are copied into each file that uses it.
-MAX_INLINE_DROPS = 32  # Past this many fields, a cell is left to the function that frees it.
+MAX_INLINE_DROPS = 4  # Past this many fields, a cell is left to the function that frees it.
 
 
 @dataclass(slots=True)
@@ -161,6 +165,12 @@ def print_count(printer: Printer, scope: Scope, count: Count) -> list[str]:
             return [dup_statement(printer, shape, value)]
         case Release():
             return [drop_statement(printer, shape, value)]
+        case Unshare():
+            copy = f"{value} = {derived(printer, 'copy', shape)}(cx, {value});"
+            return [f"if (!fl_cell_is_unique({value})) {{ {copy} }}"]
+        case Vacate(_, positions, kept):
+            drops = count_fields(printer, shape, 0, value, without(positions, kept), True)
+            return drops + blank_fields(printer, shape, value, positions)
         case Dismantle(_, case, kept):
             places = printer.shapes[shape].cases[case].places
             is_struct = storage_of(printer, shape) is Storage.STRUCT

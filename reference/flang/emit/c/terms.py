@@ -17,6 +17,7 @@ from flang.emit.c.values import (
     shared_value,
     storage_of,
 )
+from flang.lower.husks import stores_of
 from flang.lower.layout import Storage
 from flang.lower.lowered import (
     Constant,
@@ -114,6 +115,11 @@ def fill_hole(printer: Printer, term: Operate, operands: list[str], hole: str) -
             return str(len(operands))
         case "*":
             return in_rows(operands, 16)
+        case "S":
+            return ", ".join(
+                f"{field_of(printer, term.shape, 0, store.position, operands[0])} = {value}"
+                for store, value in zip(stores_of(term.operands), operands[2::2], strict=True)
+            )
         case "=":
             return equal_test(printer, term.operands[0].shape, operands[0], operands[1])
         case _:

@@ -8,6 +8,7 @@ from flang.emit.c.values import (
     c_type,
     case_constant,
     case_test,
+    cell_struct,
     count_fields,
     derived,
     drop_function,
@@ -133,6 +134,15 @@ def free_piece(printer: Printer, shape: int) -> Piece:
         body.append(in_case(printer, shape, case, [*drops, free, "return;"]))
     symbol = own_symbol(printer, "free", shape)
     heading = f"void {symbol}(fl_context *cx, fl_cell *value)"
+    return function_piece(shape_home(printer, shape), symbol, "", heading, body)
+
+
+def copy_piece(printer: Printer, shape: int) -> Piece:
+    """The function that trades a reference to a shared record for a cell of one's own."""
+    body = [f"    {each}" for each in count_all_fields(printer, shape, 0, False)]
+    body.append(f"    return fl_cell_copy(cx, value, sizeof({cell_struct(printer, shape, 0)}));")
+    symbol = own_symbol(printer, "copy", shape)
+    heading = f"FL_APART fl_cell *{symbol}(fl_context *cx, fl_cell *value)"
     return function_piece(shape_home(printer, shape), symbol, "", heading, body)
 
 

@@ -42,6 +42,10 @@ def c_type(printer: Printer, shape: int) -> str:
     return "double" if printer.shapes[shape].sort is Sort.NUMBER else runtime_name(printer, shape)
 
 
+def place_shape(printer: Printer, shape: int, case: int, position: int) -> int:
+    return printer.shapes[printer.shapes[shape].cases[case].places[position].shape].plain
+
+
 def place_shapes(printer: Printer, shape: int, case: int) -> list[int]:
     return [printer.shapes[each.shape].plain for each in printer.shapes[shape].cases[case].places]
 
@@ -127,13 +131,37 @@ def count_fields(
     printer: Printer, shape: int, case: int, value: str, positions: list[int], is_drop: bool
 ) -> list[str]:
     """Drop or duplicate those of the fields at `positions` that are counted."""
-    shapes = place_shapes(printer, shape, case)
     statement = drop_statement if is_drop else dup_statement
     return [
-        statement(printer, shapes[position], field_of(printer, shape, case, position, value))
+        statement(printer, inner, field_of(printer, shape, case, position, value))
         for position in positions
-        if is_counted(printer, shapes[position])
+        if is_counted(printer, inner := place_shape(printer, shape, case, position))
     ]
+
+
+def blank_fields(printer: Printer, shape: int, value: str, positions: list[int]) -> list[str]:
+    """Make these fields of a record hold nothing that is counted."""
+    statements = []
+    for position in positions:
+        inner = place_shape(printer, shape, 0, position)
+        if is_counted(printer, inner):
+            statements += blank_value(printer, inner, field_of(printer, shape, 0, position, value))
+    return statements
+
+
+def blank_value(printer: Printer, shape: int, value: str) -> list[str]:
+    if storage_of(printer, shape) is Storage.STRUCT:
+        if has_tag(printer, shape):
+            return [f"{value}.tag = FL_NO_CASE;"]
+        positions = list(range(len(printer.shapes[shape].cases[0].places)))
+        return blank_fields(printer, shape, value, positions)
+    match printer.shapes[shape].sort:
+        case Sort.STRING:
+            return [f"{value}.owner = NULL;"]
+        case Sort.LIST:
+            return [f"{value}.buffer = FL_BLANK;"]
+        case _:
+            return [f"{value} = FL_BLANK;"]
 
 
 def free_statement(printer: Printer, shape: int, case: int, value: str) -> str:
