@@ -1,0 +1,40 @@
+"""A record is updated in place when it is unshared, and never when it is shared."""
+
+import pytest
+
+from support.c_tools import request
+from support.command_line import run_native, run_reference
+from support.compiled import QUICK, SANITIZED, build_file
+from support.random_updates import random_updates
+
+FUNCTIONS_PER_BUILD = 40
+BUILDS = [(0, QUICK), *(pytest.param(each, SANITIZED, marks=pytest.mark.slow) for each in range(6))]
+
+
+def written_module(directory, batch):
+    seeds = range(batch * FUNCTIONS_PER_BUILD, (batch + 1) * FUNCTIONS_PER_BUILD)
+    (directory / "updates.flang").write_text(random_updates(seeds), encoding="utf-8")
+    return directory / "updates.flang", seeds
+
+
+@pytest.mark.parametrize(("batch", "flavour"), BUILDS, ids=str)
+def test_an_update_never_shows_through_another_value(tmp_path, batch, flavour):
+    program, seeds = written_module(tmp_path, batch)
+    requests = [
+        request(f"Probe {seed}", numbers, is_shared)
+        for seed in seeds
+        for numbers in ([1], [1, 2])
+        for is_shared in (False, True)
+    ]
+    wanted = run_reference(["serve", str(program)], "\n".join(requests).encode()).out.splitlines()
+    assert [reply[:10] for reply in wanted] == ['{"ok":true'] * len(requests)
+    assert build_file(program, flavour).ask(requests) == wanted
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("command", ["dump --stage owned", "emit --target c"])
+def test_both_compilers_update_alike(flang, tmp_path, command):
+    words = [*command.split(), str(written_module(tmp_path, 1)[0])]
+    ours, theirs = run_reference(words), run_native(flang, words)
+    assert (ours.status, theirs.status) == (0, 0)
+    assert ours.out.splitlines() == theirs.out.splitlines()
