@@ -11,7 +11,6 @@ import signal
 import subprocess
 import sys
 import time
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
@@ -19,37 +18,10 @@ import pytest
 
 from flang.evaluate.host.draws import draws
 from support.compiled import FLAVOURS, build_file
+from support.plans import MISSING, ORDERS, Host, failure
 
-ORDERS = Path(__file__).parent / "programs/orders.flang"
 EVALUATORS = ["flang0", "flang"]
 HOSTS = [*EVALUATORS, *FLAVOURS]
-MISSING = "no such file or directory"
-
-
-@dataclass
-class Host:
-    command: list
-    directory: Path
-
-    def run(self, *orders, variables=None, **streams):
-        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | streams
-        if "stdin" not in streams:
-            streams.setdefault("input", b"")
-        environment = os.environ | (variables or {})
-        command = [*self.command, *orders]
-        return subprocess.run(
-            command, cwd=self.directory, env=environment, timeout=60, check=False, **streams
-        )
-
-    def responses(self, *orders, **options):
-        ended = self.run(*orders, **options)
-        assert (ended.returncode, ended.stderr) == (0, b"")
-        return ended.stdout.decode().split("\x1e")[1:-1]
-
-    def expect(self, *exchanges, **options):
-        """Each exchange is an order and the response that it must get."""
-        orders = [order for order, _ in exchanges]
-        assert list(zip(orders, self.responses(*orders, **options), strict=True)) == list(exchanges)
 
 
 def io_command(request, program, *flags):
@@ -73,10 +45,6 @@ def guarded(request, tmp_path):
     (tmp_path / "away/kept").write_text("kept")
     program = shutil.copy(ORDERS, tmp_path / "home")
     return lambda *flags: Host(io_command(request, program, *flags), tmp_path / "start")
-
-
-def failure(code, message):
-    return f"Failure|FLANG_IO_{code}|{message}"
 
 
 def shell(script, order="Run process", more=""):

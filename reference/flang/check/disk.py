@@ -53,6 +53,7 @@ CAUSES = {
     errno.EROFS: "cause-read-only",
     errno.EXDEV: "cause-other-device",
     errno.ENOEXEC: "cause-not-program",
+    errno.ENOSYS: "cause-unsupported",
 }
 
 

@@ -1,10 +1,7 @@
 /* Answer requests until the input ends. A request is judged in a fixed order: its syntax, `fn`,
  * the limits, the values of `args`, and only then the entry. */
 #include "flang_driver.h"
-
-#include <errno.h>
-#include <stdio.h>
-#include <unistd.h>
+#include "flang_system.h"
 
 #define MAX_REQUEST_BYTES ((size_t)256 << 20)
 
@@ -138,6 +135,8 @@ static fl_bool is_blank(const session *s) {
 int fl_serve(fl_context *cx, FL_UNUSED char **words) {
     session s = {NULL, 0, 0, 0, NULL, 0, 0};
     fl_bool is_sound = 1;
+    fl_state_of(cx)->last_words = answer_failure;
+    fl_state_of(cx)->listener = &s;
     while (is_sound && read_line(&s)) {
         is_sound = s.refusal || fl_valid_utf8(s.line, s.size) == s.size;
         if (s.line_number == 1 && s.size >= 3 && !memcmp(s.line, "\357\273\277", 3)) {
@@ -148,6 +147,7 @@ int fl_serve(fl_context *cx, FL_UNUSED char **words) {
             (fl_protect(cx, answer, &s) || fl_protect(cx, answer_failure, &s)) && !s.write_error;
         fl_check_heap(cx);
     }
+    fl_state_of(cx)->last_words = NULL;
     is_sound = is_sound && !s.read_error;
     if (!is_sound) {
         if (s.read_error || s.write_error || fl_valid_utf8(s.line, s.size) != s.size) {

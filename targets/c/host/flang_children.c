@@ -1,18 +1,9 @@
 /* Run a child process: feed it, gather what it writes, and kill it when its time is up. */
 #include "flang_orders.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <math.h>
-#include <poll.h>
-#include <signal.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #define LONGEST_WAIT 3600000 /* Milliseconds. */
-
-extern char **environ;
 
 /* `streams` are our ends of the child's three, or -1. Times are on the monotonic clock. */
 typedef struct child {
@@ -22,6 +13,58 @@ typedef struct child {
     double deadline, silence, last_heard;
     int status;
 } child;
+
+#ifdef FL_HAS_SIGNALS
+extern char **environ;
+
+/* Gives 0, or the error. The end that feeds a child must not wait for it. */
+static int fl_open_pipe(int ends[2], fl_bool is_fed) {
+    if (pipe(ends)) return errno;
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+    if (is_fed) fcntl(ends[1], F_SETFL, O_NONBLOCK);
+    return 0;
+}
+
+/* Gives 0, or the error. Where `streams` has -1, the child shares ours. */
+static int fl_spawn(pid_t *process, char **words, const int streams[3]) {
+    posix_spawn_file_actions_t actions;
+    int error = posix_spawn_file_actions_init(&actions);
+    if (error) return error;
+    for (int i = 0; i < 3 && !error; i++) {
+        if (streams[i] >= 0) error = posix_spawn_file_actions_adddup2(&actions, streams[i], i);
+    }
+    if (!error) error = posix_spawnp(process, *words, &actions, NULL, words, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    return error;
+}
+
+/* A child need not read its input, so a closed pipe must not end us. */
+static ssize_t write_to_child(int descriptor, fl_text input) {
+    void (*usual)(int) = signal(SIGPIPE, SIG_IGN);
+    ssize_t written = write(descriptor, input.bytes, input.size);
+    int error = errno;
+    signal(SIGPIPE, usual);
+    errno = error;
+    return written;
+}
+
+static fl_text signal_name(fl_host *host, int number) {
+#define NAMED(name) {name, #name}
+    static const struct { int number; const char *name; } names[] = {
+        NAMED(SIGHUP),  NAMED(SIGINT),  NAMED(SIGQUIT), NAMED(SIGILL),  NAMED(SIGTRAP),
+        NAMED(SIGABRT), NAMED(SIGBUS),  NAMED(SIGFPE),  NAMED(SIGKILL), NAMED(SIGUSR1),
+        NAMED(SIGSEGV), NAMED(SIGUSR2), NAMED(SIGPIPE), NAMED(SIGALRM), NAMED(SIGTERM),
+        NAMED(SIGXCPU), NAMED(SIGXFSZ), NAMED(SIGPROF), NAMED(SIGSYS),  NAMED(SIGVTALRM)};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        if (names[i].number == number) return fl_string(names[i].name);
+    }
+    return fl_keep(host,
+                   fl_text_concat(host->cx, FL_TEXT("SIG"), fl_number_text(host->cx, number)));
+}
+#else
+#define write_to_child(descriptor, input) write(descriptor, (input).bytes, (input).size)
+#endif
 
 static char **command_words(fl_host *host) {
     fl_list arguments = *(const fl_list *)fl_field(host, 1);
@@ -50,20 +93,14 @@ static void close_stream(struct pollfd *stream) {
 
 static void start(fl_host *host, child *c, int stream_count) {
     char **words = command_words(host);
-    int theirs[3] = {-1, -1, -1};
-    posix_spawn_file_actions_t actions;
-    int error = posix_spawn_file_actions_init(&actions);
+    int theirs[3] = {-1, -1, -1}, error = 0;
+    if (host->has_responded) return;
     for (int i = 0; i < 3; i++) c->streams[i] = (struct pollfd){-1, i ? POLLIN : POLLOUT, 0};
-    for (int i = 0, ends[2]; i < stream_count && !error; i++) {
-        if ((error = pipe(ends) ? errno : 0)) break;
+    for (int i = 0, ends[2]; i < stream_count && !(error = fl_open_pipe(ends, i == 0)); i++) {
         theirs[i] = ends[i != 0];
         c->streams[i].fd = ends[i == 0];
-        fcntl(ends[0], F_SETFD, FD_CLOEXEC);
-        fcntl(ends[1], F_SETFD, FD_CLOEXEC);
-        error = posix_spawn_file_actions_adddup2(&actions, theirs[i], i);
     }
-    if (!error) error = posix_spawnp(&c->process, *words, &actions, NULL, words, environ);
-    posix_spawn_file_actions_destroy(&actions);
+    if (!error) error = fl_spawn(&c->process, words, theirs);
     for (int i = 0; i < 3; i++) {
         if (theirs[i] >= 0) close(theirs[i]);
         if (error) close_stream(&c->streams[i]);
@@ -76,12 +113,9 @@ static int time_left(const child *c) {
     return (int)fmax(0, fmin(ceil(end - fl_milliseconds()), LONGEST_WAIT));
 }
 
-/* A child need not read its input, so a closed pipe only ends the feeding. */
 static void feed(child *c, fl_text *input) {
-    void (*usual)(int) = signal(SIGPIPE, SIG_IGN);
-    ssize_t written = write(c->streams[0].fd, input->bytes, input->size);
+    ssize_t written = write_to_child(c->streams[0].fd, *input);
     fl_bool is_refused = written < 0 && errno != EAGAIN && errno != EINTR;
-    signal(SIGPIPE, usual);
     if (written > 0) {
         input->bytes += written;
         input->size -= (uint32_t)written;
@@ -91,7 +125,6 @@ static void feed(child *c, fl_text *input) {
 
 static void exchange(fl_host *host, child *c, fl_text input) {
     int left;
-    fcntl(c->streams[0].fd, F_SETFL, O_NONBLOCK);
     while ((c->streams[0].fd >= 0 || c->streams[1].fd >= 0 || c->streams[2].fd >= 0) &&
            (left = time_left(c))) {
         if (poll(c->streams, 3, left) <= 0) continue;
@@ -120,20 +153,6 @@ static fl_bool await(child *c) {
     return is_in_time;
 }
 
-static fl_text signal_name(fl_host *host, int number) {
-#define NAMED(name) {name, #name}
-    static const struct { int number; const char *name; } names[] = {
-        NAMED(SIGHUP),  NAMED(SIGINT),  NAMED(SIGQUIT), NAMED(SIGILL),  NAMED(SIGTRAP),
-        NAMED(SIGABRT), NAMED(SIGBUS),  NAMED(SIGFPE),  NAMED(SIGKILL), NAMED(SIGUSR1),
-        NAMED(SIGSEGV), NAMED(SIGUSR2), NAMED(SIGPIPE), NAMED(SIGALRM), NAMED(SIGTERM),
-        NAMED(SIGXCPU), NAMED(SIGXFSZ), NAMED(SIGPROF), NAMED(SIGSYS),  NAMED(SIGVTALRM)};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-        if (names[i].number == number) return fl_string(names[i].name);
-    }
-    return fl_keep(host,
-                   fl_text_concat(host->cx, FL_TEXT("SIG"), fl_number_text(host->cx, number)));
-}
-
 /* Without the last character, if the child was killed in the middle of it. */
 static fl_text whole_characters(fl_text octets) {
     uint32_t valid = (uint32_t)fl_valid_utf8(octets.bytes, octets.size);
@@ -146,6 +165,7 @@ static fl_text whole_characters(fl_text octets) {
 static void run(fl_host *host, fl_bool is_captured, fl_text input, double timeout) {
     child c = {.octets = {FL_TEXT(""), FL_TEXT(""), FL_TEXT("")}};
     start(host, &c, is_captured ? 3 : 0);
+    if (host->has_responded) return;
     c.last_heard = fl_milliseconds();
     c.deadline = c.last_heard + (timeout > 0 ? timeout : 0);
     c.silence = is_captured && host->silence > 0 ? host->silence : INFINITY;
@@ -162,9 +182,11 @@ static void run(fl_host *host, fl_bool is_captured, fl_text input, double timeou
     }
     if (!has_ended) {
         fl_respond(host, "Process cut off", &timeout, &texts[1], &texts[2]);
+#ifdef FL_HAS_SIGNALS
     } else if (WIFSIGNALED(c.status)) {
         fl_respond(host, "Process killed", (fl_text[1]){signal_name(host, WTERMSIG(c.status))},
                    &texts[1], &texts[2]);
+#endif
     } else {
         fl_respond(host, "Process exited", (double[]){WEXITSTATUS(c.status)}, &texts[1], &texts[2]);
     }

@@ -3,9 +3,6 @@
  * The terminal is in raw mode, so Ctrl-C arrives as a key, and the line is redrawn after each. */
 #include "flang_orders.h"
 
-#include <termios.h>
-#include <unistd.h>
-
 #define CONTROL(letter) ((letter) - '@')
 #define END_OF_INPUT (-1)
 #define DELETE (-2)

@@ -1,18 +1,13 @@
 /* The orders on files and directories. */
 #include "flang_orders.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
 #endif
 
 #define MAX_LINKS 40
-#define LONGEST_PATH 4096
+#define MAX_TRIES 100
+#define BLANKS "XXXXXX"
 
 static char *first_path(fl_host *host) { return fl_path(host, fl_text_field(host, 0)); }
 
@@ -27,7 +22,7 @@ static void respond_text(fl_host *host, const char *alias, fl_text text) {
 
 /* Gives 0, or the error. */
 static int read_whole(fl_host *host, const char *path, fl_text *octets) {
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC), error;
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC, 0), error;
     size_t count;
     if (descriptor < 0) return errno;
     while (!(error = fl_read_some(host, descriptor, octets, &count)) && count) {}
@@ -70,10 +65,27 @@ static int write_and_close(int descriptor, fl_text octets) {
     return close(descriptor) && !error ? errno : error;
 }
 
+static int create_file(const char *path) {
+    return open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+}
+
+static int create_directory(const char *path) { return mkdir(path, 0700); }
+
+/* Fill the blanks that end `path` until it is new. Neither Windows nor WASI has mkdtemp. */
+static int create_new(fl_host *host, char *path, int (*create)(const char *path)) {
+    int made, tries = 0;
+    do {
+        for (char *blank = path + strlen(path) - strlen(BLANKS); *blank; blank++) {
+            *blank = "0123456789abcdefghijklmnopqrstuvwxyz"[fl_draw_bits(host) % 36];
+        }
+    } while ((made = create(path)) < 0 && errno == EEXIST && ++tries < MAX_TRIES);
+    return made;
+}
+
 /* Write a sibling and rename it, so that no one sees half a file. */
 static int replace_file(fl_host *host, const char *path, fl_text octets, mode_t mode) {
-    char *sibling = beside(host, path, ".flang-XXXXXX");
-    int descriptor = mkstemp(sibling);
+    char *sibling = beside(host, path, ".flang-" BLANKS);
+    int descriptor = create_new(host, sibling, create_file);
     if (descriptor < 0) return errno;
     int error = write_and_close(descriptor, octets);
     if (!error && (chmod(sibling, mode & 07777) || rename(sibling, path))) error = errno;
@@ -82,7 +94,7 @@ static int replace_file(fl_host *host, const char *path, fl_text octets, mode_t 
 }
 
 static const char *through_links(fl_host *host, const char *path) {
-    char target[LONGEST_PATH];
+    char target[FL_LONGEST_PATH];
     ssize_t size;
     for (int i = 0; i < MAX_LINKS && (size = readlink(path, target, sizeof target - 1)) > 0; i++) {
         target[size] = '\0';
@@ -93,6 +105,7 @@ static const char *through_links(fl_host *host, const char *path) {
 
 static int write_whole(fl_host *host, const char *path, fl_text octets) {
     struct stat status;
+    if (host->has_responded) return 0;
     if (stat(path, &status)) {
         if (errno != ENOENT) return errno;
         mode_t mask = umask(0);
@@ -102,7 +115,7 @@ static int write_whole(fl_host *host, const char *path, fl_text octets) {
     if (S_ISREG(status.st_mode)) {
         return replace_file(host, through_links(host, path), octets, status.st_mode);
     }
-    int descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    int descriptor = open(path, O_WRONLY | O_CLOEXEC, 0);
     return descriptor < 0 ? errno : write_and_close(descriptor, octets);
 }
 
@@ -125,6 +138,7 @@ void fl_write_octets(fl_host *host) {
             fl_text holes[3] = {fl_quoted(host, fl_text_field(host, 0)),
                                 fl_shown(host, (double)i + 1), fl_shown(host, number)};
             fl_refuse(host, "io-bad-octet", 3, holes);
+            return;
         }
         bytes[i] = (unsigned char)number;
     }
@@ -141,7 +155,7 @@ void fl_path_kind(fl_host *host) {
 }
 
 void fl_file_size(fl_host *host) {
-    struct stat status;
+    struct stat status = {0};
     check(host, "io-read", stat(first_path(host), &status) ? errno : 0);
     fl_respond(host, "Measured", (double[]){(double)status.st_size}, NULL, NULL);
 }
@@ -149,7 +163,10 @@ void fl_file_size(fl_host *host) {
 static void respond_resolved(fl_host *host, const char *path, fl_text subject, fl_text named) {
     struct stat status;
     char *full = stat(path, &status) ? NULL : realpath(path, NULL);
-    if (!full) fl_refuse_for(host, "io-read", named, errno);
+    if (!full) {
+        fl_refuse_for(host, "io-read", named, errno);
+        return;
+    }
     fl_text octets = fl_keep(host, fl_text_copy(host->cx, full, strlen(full)));
     free(full);
     respond_text(host, "Read", fl_decode(host, octets, subject));
@@ -161,9 +178,11 @@ void fl_full_path(fl_host *host) {
 }
 
 void fl_own_path(fl_host *host) {
-    char path[LONGEST_PATH] = "/proc/self/exe";
-#ifdef __APPLE__
+    char path[FL_LONGEST_PATH] = "/proc/self/exe";
+#if defined(__APPLE__)
     _NSGetExecutablePath(path, (uint32_t[]){sizeof path});
+#elif defined(_WIN32)
+    fl_windows_own_file(path, sizeof path);
 #endif
     fl_text subject = fl_render(host->cx, "subject-own-path", 0, NULL);
     respond_resolved(host, path, subject, subject);
@@ -177,7 +196,10 @@ static int compare_names(const void *left, const void *right) {
 void fl_list_directory(fl_host *host) {
     DIR *directory = opendir(first_path(host));
     fl_list names = FL_EMPTY_LIST;
-    if (!directory) check(host, "io-list", errno);
+    if (!directory) {
+        check(host, "io-list", errno);
+        return;
+    }
     for (struct dirent *entry; (entry = readdir(directory));) {
         const char *name = entry->d_name;
         size_t size = strlen(name);
@@ -193,40 +215,47 @@ void fl_list_directory(fl_host *host) {
     fl_list_drop(host->cx, names);
 }
 
+/* Gives 0, or the error. */
+static int make_with_parents(char *path) {
+    struct stat status;
+    char *slash = strrchr(path, '/');
+    int error = mkdir(path, 0777) ? errno : 0;
+    if (error == ENOENT && slash && slash != path) {
+        *slash = '\0';
+        error = make_with_parents(path);
+        *slash = '/';
+        if (!error || error == EEXIST) error = mkdir(path, 0777) ? errno : 0;
+    }
+    return error && !stat(path, &status) && S_ISDIR(status.st_mode) ? 0 : error;
+}
+
 void fl_make_directory(fl_host *host) {
     char *path = first_path(host);
-    struct stat status;
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        int error = stat(path, &status) && mkdir(path, 0777) ? errno : 0;
-        *slash = '/';
-        if (error != EEXIST) check(host, "io-make-directory", error);
-    }
-    int error = mkdir(path, 0777) ? errno : 0;
-    if (error && (stat(path, &status) || !S_ISDIR(status.st_mode))) {
-        check(host, "io-make-directory", error);
-    }
+    if (*path) check(host, "io-make-directory", make_with_parents(path));
     respond_text(host, "Created", fl_text_field(host, 0));
 }
 
 void fl_make_temporary_directory(fl_host *host) {
     fl_text prefix = fl_text_field(host, 0);
-    if (fl_has_zero(prefix) || fl_text_contains(prefix, FL_TEXT("/"))) {
+    if (fl_has_zero(prefix) || strchr(fl_with_slashes(fl_terminated(host, prefix)), '/')) {
         fl_refuse(host, "io-bad-prefix", 1, (fl_text[1]){fl_quoted(host, prefix)});
     }
     const char *chosen = getenv("TMPDIR");
     fl_text subject = fl_phrase(host, "subject-variable", FL_TEXT("\"TMPDIR\""));
-    fl_text parent = fl_decode(host, fl_string(chosen && *chosen ? chosen : "/tmp"), subject);
+    if (!chosen || !*chosen) chosen = FL_TEMPORARY_DIRECTORY;
+    fl_text parent = fl_decode(host, fl_string(chosen), subject);
+    if (host->has_responded) return;
     fl_text slash = fl_string(parent.bytes[parent.size - 1] == '/' ? "" : "/");
-    fl_text parts[4] = {parent, slash, prefix, FL_TEXT("XXXXXX")};
+    fl_text parts[4] = {parent, slash, prefix, FL_TEXT(BLANKS)};
     char *path = fl_terminated(host, fl_keep(host, fl_text_join_parts(host->cx, 4, parts)));
-    int error = mkdtemp(path) ? 0 : errno;
+    int error = create_new(host, fl_with_slashes(path), create_directory) ? errno : 0;
     if (error) fl_refuse_for(host, "io-temporary", fl_quoted(host, parent), error);
     respond_text(host, "Created", fl_decode(host, fl_string(path), subject));
 }
 
 void fl_change_directory(fl_host *host) {
-    check(host, "io-change-directory", chdir(first_path(host)) ? errno : 0);
+    const char *path = first_path(host);
+    if (*path) check(host, "io-change-directory", chdir(path) ? errno : 0);
     fl_respond(host, "Nothing yet", NULL, NULL, NULL);
 }
 
@@ -242,6 +271,7 @@ static void end_transfer(fl_host *host, const char *key, int error) {
 
 void fl_rename(fl_host *host) {
     const char *path = first_path(host), *target = fl_path(host, fl_text_field(host, 1));
+    if (host->has_responded) return;
     end_transfer(host, "io-rename", rename(path, target) ? errno : 0);
 }
 
@@ -249,6 +279,7 @@ void fl_copy_file(fl_host *host) {
     const char *path = first_path(host), *target = fl_path(host, fl_text_field(host, 1));
     fl_text octets = FL_TEXT("");
     struct stat status;
+    if (host->has_responded) return;
     int error = stat(path, &status) ? errno : read_whole(host, path, &octets);
     end_transfer(host, "io-copy",
                  error ? error : replace_file(host, target, octets, status.st_mode));
@@ -257,6 +288,7 @@ void fl_copy_file(fl_host *host) {
 void fl_remove_file(fl_host *host) {
     const char *path = first_path(host);
     struct stat status;
+    if (!*path) return;
     fl_bool has_failed =
         lstat(path, &status) || (S_ISDIR(status.st_mode) ? rmdir(path) : unlink(path));
     check(host, "io-remove", has_failed ? errno : 0);

@@ -1,8 +1,11 @@
-/* The host of a plan. It permits every order, and a failed order answers `Failure`. */
+/* The host of a plan. It permits every order, and a failed order answers `Failure`.
+ *
+ * The first response to an order stands. So an order may go on after a refusal, with the empty text
+ * that it was given, and needs to stop only where it would do harm. */
 #ifndef FLANG_ORDERS_H
 #define FLANG_ORDERS_H
 
-#include "flang_inside.h"
+#include "flang_posix.h"
 
 typedef struct fl_host {
     fl_context *cx;
@@ -12,7 +15,7 @@ typedef struct fl_host {
     const char *fields;
     fl_list response; /* A slot. */
     fl_list kept;     /* Strings that last until the order ends, however it ends. */
-    jmp_buf refusal;
+    fl_bool has_responded;
     double silence;
     uint64_t draws;
     int status; /* -1 until the plan ends. */
@@ -31,14 +34,15 @@ fl_text fl_keep(fl_host *host, fl_text text);
 fl_text fl_phrase(fl_host *host, const char *key, fl_text hole);
 fl_text fl_quoted(fl_host *host, fl_text text);
 fl_text fl_shown(fl_host *host, double number);
-FL_NO_RETURN void fl_refuse(fl_host *host, const char *key, size_t count, const fl_text *holes);
-FL_NO_RETURN void fl_refuse_for(fl_host *host, const char *key, fl_text subject, int error);
+void fl_refuse(fl_host *host, const char *key, size_t count, const fl_text *holes);
+void fl_refuse_for(fl_host *host, const char *key, fl_text subject, int error);
 fl_text fl_decode(fl_host *host, fl_text octets, fl_text subject);
 char *fl_terminated(fl_host *host, fl_text text);
 char *fl_path(fl_host *host, fl_text path);
 fl_bool fl_has_zero(fl_text text);
 
 /* flang_streams.c. Octets are held as a string that may not be UTF-8. */
+uint64_t fl_draw_bits(fl_host *host);
 int fl_read_some(fl_host *host, int descriptor, fl_text *octets, size_t *count);
 double fl_milliseconds(void);
 void fl_write_stream(fl_host *host, int descriptor, fl_text text);

@@ -2,8 +2,6 @@
  * names in the descriptions of the plan's step. */
 #include "flang_orders.h"
 
-#define UNCHECKED_STATUS 3
-
 static const struct { const char *alias; fl_order *perform; } orders[] = {
     {"Read line", fl_read_line}, {"Write output", fl_write_output},
     {"Write errors", fl_write_errors}, {"Read arguments", fl_read_arguments},
@@ -49,6 +47,8 @@ void fl_respond(fl_host *host, const char *alias, const void *first, const void 
                 const void *third) {
     const void *values[] = {first, second, third};
     const fl_constructor *made = host->responses->constructors;
+    if (host->has_responded) return;
+    host->has_responded = 1;
     while (!is_named(made, alias)) made++;
     host->response = fl_slot(host->cx, host->responses);
     char *fields = fl_construct(host->cx, host->responses, made, fl_list_items(host->response, 0));
@@ -75,7 +75,6 @@ void fl_refuse(fl_host *host, const char *key, size_t count, const fl_text *hole
     fl_text code = fl_string(fl_find_message(host->cx, key)->code);
     fl_text message = fl_keep(host, fl_render(host->cx, key, count, holes));
     fl_respond(host, "Failure", &code, &message, NULL);
-    longjmp(host->refusal, 1);
 }
 
 void fl_refuse_for(fl_host *host, const char *key, fl_text subject, int error) {
@@ -87,6 +86,7 @@ fl_text fl_decode(fl_host *host, fl_text octets, fl_text subject) {
     size_t valid = fl_valid_utf8(octets.bytes, octets.size);
     if (valid != octets.size) {
         fl_refuse(host, "io-not-text", 2, (fl_text[2]){subject, fl_shown(host, (double)valid + 1)});
+        return FL_TEXT("");
     }
     return fl_keep(host, fl_text_copy(host->cx, octets.bytes, octets.size));
 }
@@ -101,22 +101,22 @@ char *fl_terminated(fl_host *host, fl_text text) {
 char *fl_path(fl_host *host, fl_text path) {
     if (!path.size || fl_has_zero(path)) {
         fl_refuse(host, "io-bad-path", 1, (fl_text[1]){fl_quoted(host, path)});
+        path = FL_TEXT("");
     }
-    return fl_terminated(host, path);
+    return fl_with_slashes(fl_terminated(host, path));
 }
 
 static void perform(fl_host *host) {
-    if (!setjmp(host->refusal)) {
-        size_t index = 0;
-        while (!is_named(host->order, orders[index].alias)) index++;
-        orders[index].perform(host);
-    }
+    size_t index = 0;
+    while (!is_named(host->order, orders[index].alias)) index++;
+    host->has_responded = 0;
+    orders[index].perform(host);
     fl_list_drop(host->cx, host->kept);
     host->kept = FL_EMPTY_LIST;
 }
 
 static void end_plan(fl_host *host, const fl_constructor *ending, const char *fields) {
-    host->status = is_named(ending, "Done") ? 0 : is_named(ending, "Fail") ? 1 : UNCHECKED_STATUS;
+    host->status = is_named(ending, "Done") ? 0 : is_named(ending, "Fail") ? 1 : FL_FAILED_STATUS;
     if (!host->status) return;
     fl_text code = *(const fl_text *)(fields + ending->members[0].offset);
     const char *usual =
@@ -159,5 +159,5 @@ int fl_run_plan(fl_context *cx, char **words) {
         .cx = cx, .words = words, .responses = responses, .kept = FL_EMPTY_LIST, .status = -1};
     if (fl_protect(cx, run_steps, &host)) return host.status;
     fl_report_failure(cx);
-    return UNCHECKED_STATUS;
+    return FL_FAILED_STATUS;
 }

@@ -1,11 +1,6 @@
 /* The orders on arguments, the environment, the standard streams, clocks and chance. */
 #include "flang_orders.h"
 
-#include <errno.h>
-#include <stdio.h>
-#include <time.h>
-#include <unistd.h>
-
 #define CHUNK_BYTES 65536
 
 static fl_text add_octets(fl_context *cx, fl_text octets, const char *bytes, size_t size) {
@@ -90,6 +85,7 @@ void fl_stream_kind(fl_host *host) {
     double stream = fl_number_field(host, 0);
     if (!fl_is_nat(stream) || stream > 2) {
         fl_refuse(host, "io-bad-stream", 1, (fl_text[1]){fl_shown(host, stream)});
+        return;
     }
     fl_text kind = isatty((int)stream) ? FL_TEXT("terminal") : FL_TEXT("other");
     fl_respond(host, "Read", &kind, NULL, NULL);
@@ -113,12 +109,16 @@ void fl_monotonic_time(fl_host *host) {
 }
 
 /* SplitMix64 (Steele, Lea and Flood 2014), started from the clock and the process. */
-void fl_random_number(fl_host *host) {
+uint64_t fl_draw_bits(fl_host *host) {
     if (!host->draws) host->draws = (uint64_t)(fl_milliseconds() * 1e6) ^ (uint64_t)getpid() << 40;
     uint64_t bits = host->draws += 0x9E3779B97F4A7C15u;
     bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9u;
     bits = (bits ^ bits >> 27) * 0x94D049BB133111EBu;
-    double drawn = (double)((bits ^ bits >> 31) >> 11) / (FL_MAX_WHOLE + 1);
+    return bits ^ bits >> 31;
+}
+
+void fl_random_number(fl_host *host) {
+    double drawn = (double)(fl_draw_bits(host) >> 11) / (FL_MAX_WHOLE + 1);
     fl_respond(host, "Drawn", &drawn, NULL, NULL);
 }
 
@@ -126,6 +126,7 @@ void fl_exit(fl_host *host) {
     double status = fl_number_field(host, 0);
     if (!fl_is_nat(status) || status > 255) {
         fl_refuse(host, "io-bad-status", 1, (fl_text[1]){fl_shown(host, status)});
+        return;
     }
     host->status = (int)status;
 }

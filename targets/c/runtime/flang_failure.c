@@ -38,7 +38,7 @@ void fl_fail(fl_context *cx, const char *key, size_t count, const fl_text *holes
         state->message = state->own_message = copy;
         state->message_size = text.size;
     }
-    longjmp(*state->entry, 1);
+    fl_abandon_call(cx);
 }
 
 void fl_fail_limit(fl_context *cx, fl_bool is_steps, fl_depth depth, fl_text name) {
@@ -69,7 +69,10 @@ fl_text fl_error_cause(fl_context *cx, int error) {
         {ENOENT, "cause-missing"},         {EACCES, "cause-denied"},
         {EPERM, "cause-denied"},           {EISDIR, "cause-directory"},
         {ENOTDIR, "cause-not-directory"},  {ENOSPC, "cause-full"},
-        {EDQUOT, "cause-full"},            {EEXIST, "cause-exists"},
+#ifdef EDQUOT
+        {EDQUOT, "cause-full"},
+#endif
+        {ENOSYS, "cause-unsupported"},     {EEXIST, "cause-exists"},
         {ENOTEMPTY, "cause-not-empty"},    {ELOOP, "cause-loop"},
         {ENAMETOOLONG, "cause-long-name"}, {EROFS, "cause-read-only"},
         {EXDEV, "cause-other-device"},     {ENOEXEC, "cause-not-program"}};

@@ -9,7 +9,9 @@
 #define _DARWIN_C_SOURCE
 #endif
 
+#ifndef __wasm__
 #include <setjmp.h>
+#endif
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,6 +19,7 @@
 
 #define FL_SPARE_SIZES 11 /* Blocks of 1 KiB, 2 KiB and so on are kept for reuse. */
 #define FL_CURSORS 4
+#define FL_FAILED_STATUS 3
 
 typedef struct fl_block {
     struct fl_block *previous, *next;
@@ -49,7 +52,12 @@ typedef struct fl_state {
     fl_cursor cursors[FL_CURSORS];
     size_t next_cursor;
 
+#ifndef __wasm__
     jmp_buf *entry;
+#endif
+    /* WebAssembly has no longjmp, so a failure ends the instance. This tells of it first. */
+    void (*last_words)(fl_context *cx, void *data);
+    void *listener;
     const char *code, *message;
     size_t message_size;
     char *own_message;
@@ -117,6 +125,7 @@ fl_list fl_invoke(fl_context *cx, const fl_function *function, size_t count, fl_
 fl_list fl_enter(fl_context *cx, const fl_function *function, fl_data arguments);
 
 /* flang_runtime.c */
+FL_NO_RETURN void fl_abandon_call(fl_context *cx);
 fl_bool fl_protect(fl_context *cx, void (*work)(fl_context *cx, void *data), void *data);
 
 /* flang_process.c */

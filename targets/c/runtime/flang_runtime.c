@@ -40,16 +40,32 @@ const char *fl_failure_message(const fl_context *cx) { return ((const fl_state *
 
 /* Run `work`. If it fails, free the whole heap and give 0. */
 fl_bool fl_protect(fl_context *cx, void (*work)(fl_context *cx, void *data), void *data) {
-    jmp_buf entry;
     uintptr_t here = fl_stack_address(), budget = fl_state_of(cx)->stack_budget;
     cx->stack_limit = here > budget ? here - budget : 0;
+#ifndef __wasm__
+    jmp_buf entry;
     fl_state_of(cx)->entry = &entry;
     if (setjmp(entry)) {
         fl_clear_heap(cx);
         return 0;
     }
+#endif
     work(cx, data);
     return 1;
+}
+
+void fl_abandon_call(fl_context *cx) {
+    fl_state *state = fl_state_of(cx);
+#ifdef __wasm__
+    void (*last_words)(fl_context *cx, void *data) = state->last_words;
+    state->last_words = NULL; /* They may fail too. */
+    fl_clear_heap(cx);
+    if (last_words) last_words(cx, state->listener);
+    else fl_report_failure(cx);
+    exit(FL_FAILED_STATUS);
+#else
+    longjmp(*state->entry, 1);
+#endif
 }
 
 /* The last outcome is dropped only once the arguments are copied, since they may be parts of it. */
