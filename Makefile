@@ -9,7 +9,7 @@ PYTEST = .venv/bin/python -m pytest --numprocesses 2 --dist worksteal
 PIPELINE = .venv/bin/python -m flang_bootstrap
 FROM_SEED = MAKE='$(MAKE)' sh bootstrap/seed.sh
 
-.PHONY: bootstrap quick compare diverse verify-release install uninstall
+.PHONY: bootstrap quick compare diverse release verify-release install uninstall
 .PHONY: test test-slow test-all lint benchmark scaling clean
 
 bootstrap:
@@ -24,6 +24,9 @@ compare: .venv/has-toolchain
 
 diverse: .venv/has-toolchain
 	@$(PIPELINE) diverse $$COMPILERS
+
+release: .venv/has-toolchain
+	@$(PIPELINE) release $$PLATFORMS
 
 verify-release: .venv/has-toolchain
 	@[ -n "$$TARBALL" ] || { echo "Name the tarball: make verify-release TARBALL=PATH" >&2; exit 1; }

@@ -46,3 +46,12 @@ def flang(request):
     if given := os.environ.get("FLANG_UNDER_TEST"):
         return request.config.invocation_params.dir / given
     return Path(request.getfixturevalue("bootstrapped"), "build/flang")
+
+
+@pytest.fixture(scope="session")
+def wine(tmp_path_factory):
+    """The words that run a Windows program."""
+    from support.foreign import wine_machine  # After the assertions in `support` are registered.
+
+    with wine_machine(tmp_path_factory.mktemp("wine")) as words:
+        yield words

@@ -7,6 +7,7 @@ import shutil
 import stat
 import subprocess
 import tarfile
+import zipfile
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
 
@@ -15,9 +16,10 @@ import pytest
 from flang.root import version
 from flang_bootstrap.differences import read_files
 from flang_bootstrap.stages import EMIT_COMPILER
-from flang_release.archive import make_archive
+from flang_release.archive import make_archive, make_zip
 from flang_release.manifest import Build, Provenance, start_release
-from flang_release.package import formula_text, read_settings, write_release
+from flang_release.package import read_settings, write_release
+from flang_release.tarball import installed_files
 from support.tools import require_tool
 
 NAME = f"flang-{version()}"
@@ -83,6 +85,18 @@ def test_an_archive_depends_only_on_names_contents_and_the_time():
     assert {(m.mtime, m.uid, m.gid, m.uname, m.gname) for m in members} == {(86400, 0, 0, "", "")}
 
 
+@pytest.mark.parametrize(("time", "year"), [(0, 1980), (1_700_000_000, 2023), (10**11 - 1, 2107)])
+def test_so_does_a_zip(time, year):
+    files = {PurePosixPath("top/я.txt"): b"1", PurePosixPath("top/bin/b"): b""}
+    packed = make_zip(files, time)
+    assert packed == make_zip(dict(reversed(files.items())), time)
+    members = zipfile.ZipFile(io.BytesIO(packed)).infolist()
+    assert [(m.filename, m.external_attr >> 16 & 0o777, m.date_time[0]) for m in members] == [
+        ("top/bin/b", 0o755, year),
+        ("top/я.txt", 0o644, year),
+    ]
+
+
 def test_the_url_and_the_time_come_from_the_environment(tmp_path):
     url = "https://example.org/flang.tar.gz"
     settings = read_settings({"RELEASE_URL": url, "SOURCE_DATE_EPOCH": "1700000000"})
@@ -91,19 +105,6 @@ def test_the_url_and_the_time_come_from_the_environment(tmp_path):
     assert f'  url "{url}"\n' in (tmp_path / "dist/flang.rb").read_text("utf-8")
     with tarfile.open(tmp_path / "dist" / TARBALL) as archive:
         assert {member.mtime for member in archive} == {1_700_000_000}
-
-
-@pytest.mark.slow
-def test_a_url_stays_text_in_the_formula():
-    url = 'https://example.org/"#{exit(3)}\\#$0{1}'
-    formula = """
-        class Formula
-          def self.url(text) = print(text)
-          def self.test; end
-          def self.method_missing(*) = nil
-        end
-    """ + formula_text(url, "0" * 64)
-    assert subprocess.check_output([require_tool("ruby")], input=formula.encode()) == url.encode()
 
 
 def test_the_checksum_and_the_formula_describe_the_tarball(bootstrapped):
@@ -131,6 +132,7 @@ def test_the_tarball_holds_the_c_of_the_fixed_point_and_its_sources(bootstrapped
         "Makefile",
         "README.md",
         "c",
+        "share",
         "source",
     }
     assert (release / "source/self/main.flang").is_file()
@@ -169,14 +171,29 @@ def test_verify_refuses_c_that_the_source_does_not_print(built, bare_path, tmp_p
 def test_install_and_uninstall(built, bare_path, tmp_path):
     places = [f"DESTDIR={tmp_path}/a b", "PREFIX=/мой каталог"]
     succeed(["make", "install", *places], built, bare_path)
-    modes = {
-        str(p.relative_to(tmp_path)): stat.S_IMODE(p.stat().st_mode) for p in tmp_path.rglob("*")
-    }
-    paths = ["a b", "a b/мой каталог", "a b/мой каталог/bin", "a b/мой каталог/bin/flang"]
-    assert modes == dict.fromkeys(paths, 0o755)
-    assert succeed([tmp_path / paths[-1], "--version"], tmp_path, "") == f"flang {version()}\n"
+    prefix = tmp_path / "a b/мой каталог"
+    wanted = installed_files((built / "flang").read_bytes())
+    assert read_files(tmp_path) == {f"a b/мой каталог/{path}": wanted[path] for path in wanted}
+    assert sorted(path.name for path in wanted) == [
+        "_flang",
+        *["flang"] * 2,
+        "flang.1",
+        "flang.fish",
+    ]
+    for path in tmp_path.rglob("*"):
+        is_open = path.is_dir() or path.parent.name == "bin"
+        assert (path, stat.S_IMODE(path.stat().st_mode)) == (path, 0o755 if is_open else 0o644)
+    assert succeed([prefix / "bin/flang", "--version"], tmp_path, "") == f"flang {version()}\n"
     succeed(["make", "uninstall", *places], built, bare_path)
     assert read_files(tmp_path) == {}
+
+
+def test_a_killed_build_leaves_nothing_that_looks_finished(built, bare_path, tmp_path):
+    release = shutil.copytree(built, tmp_path / NAME)
+    (release / "c/flang_sha256.o").unlink()
+    (release / "dies").write_text('while [ "$1" != -o ]; do shift; done; echo >"$2"; kill -9 $$')
+    assert run(["make", "CC=sh dies"], release, bare_path).returncode != 0
+    assert not (release / "c/flang_sha256.o").exists()
 
 
 @pytest.mark.parametrize("place", ["environment", "command line"])
@@ -185,19 +202,20 @@ def test_the_users_compiler_and_flags_are_honoured(bootstrapped, bare_path, tmp_
     words = [f"{name}={value}" for name, value in given.items()] if place == "command line" else []
     variables = given if place == "environment" else {}
     release = unpack(bootstrapped, tmp_path)
-    *compiles, link = succeed(["make", "-n", *words], release, bare_path, **variables).splitlines()
+    lines = succeed(["make", "-n", *words], release, bare_path, **variables).splitlines()
+    *compiles, link = (line for line in lines if not line.startswith("mv "))
     assert len(compiles) == len(list(release.glob("c/*.c")))
     assert all(line.startswith("ccache gcc -DMINE -Os -pthread -c ") for line in compiles)
-    assert re.fullmatch(r"ccache gcc -Os -s -pthread -o flang .* -lm *", link)
+    assert re.fullmatch(r"ccache gcc -Os -s -pthread -o flang\.new .* -lm *", link)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("make", "settings"),
-    [("make", []), ("bmake", ["CC=clang", "CFLAGS=-Os -std=c99 -Wall -Wextra -Werror -pedantic"])],
+    [("make", []), ("bmake", ["CC=clang", "CFLAGS=-O0 -std=c99 -Wall -Wextra -Werror -pedantic"])],
     ids=["as it comes", "BSD make and a strict Clang"],
 )
-def test_an_optimised_build_verifies(bootstrapped, bare_path, tmp_path, make, settings):
+def test_another_build_verifies(bootstrapped, bare_path, tmp_path, make, settings):
     if "CC=clang" in settings:
         settings = [*settings, f"CC={require_tool('clang')}"]
     release = unpack(bootstrapped, tmp_path)

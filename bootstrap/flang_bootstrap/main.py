@@ -14,6 +14,8 @@ from flang_bootstrap.c_compiler import host_compiler
 from flang_bootstrap.diverse import COMPILERS, compile_diversely, system_compiler
 from flang_bootstrap.install import install, uninstall
 from flang_bootstrap.pipeline import bootstrap, locked
+from flang_bootstrap.platforms import named_platforms
+from flang_bootstrap.prebuilt import add_prebuilt, describe_run
 from flang_bootstrap.stages import Stage, digest_sources, refresh_c, refresh_compiler
 from flang_bootstrap.steps import BootstrapError
 from flang_bootstrap.verify import read_tarball, verify_release
@@ -26,6 +28,7 @@ current directory, and does again only what a change calls for."""
 VARIABLES = """\
 environment:
   RELEASE_URL        the tarball's URL, for the formula (default: the local file)
+  RELEASE_HOMEPAGE   the project's home page, for the formula (default: none)
   SOURCE_DATE_EPOCH  the time of the files in the tarball (default: 2000-01-01)"""
 
 Command = Callable[[argparse.Namespace, Path, Settings], None]
@@ -52,6 +55,16 @@ def diverse_command(given: argparse.Namespace, directory: Path, settings: Settin
         show_bootstrap(directory, settings)
         compile_diversely(directory / "build", compilers)
     print(f"The builds by zig cc, {', '.join(cc.name for cc in compilers)} all print C₀")
+
+
+def release_command(given: argparse.Namespace, directory: Path, settings: Settings) -> None:
+    platforms = named_platforms(given.platforms)
+    with locked(directory / "build"):
+        bootstrap(directory, settings)
+        stages = add_prebuilt(directory, settings, platforms)
+    print("\nThe release is in dist/.", *map(describe_run, stages), sep="\n  ")
+    if settings.url is None:
+        print("The formula names a local file. To publish it, set RELEASE_URL and run this again.")
 
 
 def verify_command(given: argparse.Namespace, directory: Path, _: Settings) -> None:
@@ -121,6 +134,8 @@ def argument_parser() -> argparse.ArgumentParser:
         each.add_argument("--destdir", default=destdir, help="a root to stage it under ($DESTDIR)")
     each = add("diverse", diverse_command, "bootstrap, then build with other C compilers as well")
     each.add_argument("compilers", nargs="*", metavar="CC", help="default: " + " ".join(COMPILERS))
+    each = add("release", release_command, "bootstrap, then add prebuilt binaries and a tap")
+    each.add_argument("platforms", nargs="*", metavar="PLATFORM", help="default: all")
     each = add("verify-release", verify_command, "check a tarball against these sources")
     each.add_argument("tarball", type=Path, metavar="TARBALL")
     each = add("compare", compare_command, "find where the two compilers first differ on a file")

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 
-from flang.messages import fill_holes
-from flang.root import data_text, version
+from flang.root import version
 from flang_release.archive import make_archive
+from flang_release.formula import formula_text
 from flang_release.manifest import add_to_release
 from flang_release.tarball import tarball_files
 
@@ -27,21 +27,28 @@ class Settings:
 
     url: str | None
     time: int
+    homepage: str | None = None
+
+
+def read_url(environment: Mapping[str, str], name: str, what: str) -> str | None:
+    url = environment.get(name) or None
+    if url is not None and not re.fullmatch(r"[A-Za-z][A-Za-z0-9+.-]*://[!-~]+", url):
+        raise SettingError(
+            f"{name} is {url!r}. Give {what} whole URL, with its scheme, and with"
+            " spaces and letters beyond ASCII percent-encoded."
+        )
+    return url
 
 
 def read_settings(environment: Mapping[str, str]) -> Settings:
-    url = environment.get("RELEASE_URL") or None
-    if url is not None and not re.fullmatch(r"[A-Za-z][A-Za-z0-9+.-]*://[!-~]+", url):
-        raise SettingError(
-            f"RELEASE_URL is {url!r}. Give the tarball's whole URL, with its scheme, and with"
-            " spaces and letters beyond ASCII percent-encoded."
-        )
+    url = read_url(environment, "RELEASE_URL", "the tarball's")
+    homepage = read_url(environment, "RELEASE_HOMEPAGE", "the home page's")
     time = environment.get("SOURCE_DATE_EPOCH") or str(DEFAULT_TIME)
     if not re.fullmatch(r"[0-9]{1,11}", time):
         raise SettingError(
             f"SOURCE_DATE_EPOCH is {time!r}. Give a whole number of seconds since 1970."
         )
-    return Settings(url, int(time))
+    return Settings(url, int(time), homepage)
 
 
 def tarball_name() -> str:
@@ -52,10 +59,5 @@ def write_release(dist: Path, c: Path, emit_words: Sequence[str], settings: Sett
     """It adds to the manifest that `start_release` wrote."""
     archive = make_archive(tarball_files(c, emit_words), settings.time)
     url = settings.url or (dist / tarball_name()).as_uri()
-    formula = formula_text(url, sha256(archive).hexdigest())
+    formula = formula_text(url, sha256(archive).hexdigest(), settings.homepage)
     add_to_release(dist, {tarball_name(): archive, FORMULA: formula.encode()})
-
-
-def formula_text(url: str, checksum: str) -> str:
-    in_ruby_string = re.sub(r'["\\#]', r"\\\g<0>", url)
-    return fill_holes(data_text("packaging/homebrew/flang.rb.in"), [in_ruby_string, checksum])
