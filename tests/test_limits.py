@@ -112,3 +112,11 @@ def test_a_field_outlives_the_wide_record_that_it_came_from(flang, tmp_path):
     request = b'{"fn": "Main", "args": [{"s": "a"}]}\n'
     done = subprocess.run([out / "flang_cli"], input=request, capture_output=True, check=True)
     assert b'"a7"' in done.stdout
+
+
+@pytest.mark.parametrize("name", ["field_updates", "absent_fields"])
+def test_the_typed_tree_names_only_the_written_fields(flang, tmp_path, name):
+    """Naming all the others would make the tree, and so `check`, grow with the square."""
+    paths = [write_program(tmp_path / str(size), GROWING[name](size)) for size in (10, 100)]
+    small, large = (len(run_both(flang, "dump", str(p), "--stage", "typed").out) for p in paths)
+    assert large < 12 * small

@@ -481,7 +481,7 @@ GROWING = by_name(
     examples,
 )
 # Only `check` is linear for these: their code names every field at every constructor.
-SPELT_OUT = by_name(field_updates, absent_fields)
+SPELT_OUT = by_name(absent_fields)
 FAULTY = by_name(
     misfits,
     unknown_names,

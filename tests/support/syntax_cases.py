@@ -93,6 +93,7 @@ ERRORS = [
     ("type «T»\n", "FLANG_PARSE", 1, 1, "`variant`"),
     ("plan «P»\n  state number\n  handles «H»", "FLANG_PARSE", 1, 1, "`starts with`"),
     ("plan «P»\n  state number\n  state string", "FLANG_PARSE", 3, 3, "`state`"),
+    (function("цену", "цена, цен"), "FLANG_AMBIGUOUS_NAME", 2, 3, "«цен», «цена»"),
     (function("цену", "цена, цены"), "FLANG_AMBIGUOUS_NAME", 2, 3, "«цена», «цены»"),
     (monad("variant V with v: «A»", declarations=0), "FLANG_MONAD", 2, 3, "no monad «M»"),
     (monad("variant V with v: «A»", declarations=2), "FLANG_MONAD", 2, 3, "more than once"),
