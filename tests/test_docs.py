@@ -102,3 +102,11 @@ def test_the_tutorial_shows_what_its_reader_sees(flang, tmp_path):
                 (tmp_path / "chart.flang").write_text(source, "utf-8")
                 assert transcript(block, tmp_path, environment) == block
     assert os.access(tmp_path / "chart", os.X_OK)
+
+
+def test_the_page_on_checks_shows_the_real_report(flang, tmp_path):
+    page = ROOT / "docs/checks.md"
+    (tmp_path / "crates.flang").write_text(blocks(page, "flang")[0], "utf-8")
+    session = blocks(page, "console")[0]
+    environment = {"PATH": f"{flang.parent}:{os.environ['PATH']}"}
+    assert transcript(session, tmp_path, environment) == session

@@ -3,20 +3,24 @@
 from flang.check.linked import TextFile
 from flang.check.typed import Program
 from flang.emit.c.files import print_files
-from flang.emit.c.printer import start_printer
+from flang.emit.c.printer import c_templates, start_printer
 from flang.emit.options import EmitOptions, is_counting
 from flang.lower.counts import own_routines
 from flang.lower.dump import dump_routines, dump_special
 from flang.lower.layout import lay_out
-from flang.lower.routines import Lowered, lower_program
+from flang.lower.routines import Lowered, Lowering, lower_program
 from flang.lower.special import specialise
 
 __all__ = ["EmitOptions", "dump_lower", "emit_c"]
 
 
+def c_lowering(options: EmitOptions, is_explaining: bool) -> Lowering:
+    return Lowering(is_counting(options), is_explaining, list(c_templates()))
+
+
 def emit_c(program: Program, options: EmitOptions) -> list[TextFile]:
     special = specialise(program, options.has_driver)
-    lowered = lower_program(program.origins, special, is_counting(options), True)
+    lowered = lower_program(program.origins, special, c_lowering(options, False))
     layouts = lay_out(lowered.shapes)
     owned = Lowered(lowered.shapes, own_routines(lowered.routines, layouts))
     return print_files(start_printer(program, options, special.outside, owned, layouts))
@@ -26,7 +30,7 @@ def dump_lower(program: Program, options: EmitOptions, stage: str) -> str:
     special = specialise(program, options.has_driver)
     if stage == "special":
         return dump_special(program.origins, special)
-    lowered = lower_program(program.origins, special, is_counting(options), True)
+    lowered = lower_program(program.origins, special, c_lowering(options, True))
     if stage == "owned":
         lowered.routines = own_routines(lowered.routines, lay_out(lowered.shapes))
     return dump_routines(lowered)

@@ -1,4 +1,4 @@
-"""Strongly connected components (Tarjan 1972), in the order of the library module «Graphs»."""
+"""Strongly connected components (Tarjan 1972) and reach, as in the library module «Graphs»."""
 
 from dataclasses import dataclass
 
@@ -36,3 +36,12 @@ def visit(successors: list[list[int]], search: Search, vertex: int) -> None:
         for member in members:
             search.lows[member] = len(successors) + 1
         search.found.append(members)
+
+
+def reachable(successors: list[list[int]], starts: list[int]) -> list[int]:
+    seen, queue = set(), list(starts)
+    for vertex in queue:
+        if vertex not in seen:
+            seen.add(vertex)
+            queue += successors[vertex]
+    return sorted(seen)

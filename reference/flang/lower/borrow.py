@@ -25,7 +25,7 @@ from flang.lower.lowered import (
     Yield,
 )
 from flang.lower.operations import Nature, consumes
-from flang.lower.shapes import NUMBER_SHAPE
+from flang.lower.shapes import is_scalar
 
 # Parameters are numbered through the program from 1; this one stands for what is always owned.
 ALWAYS_OWNED = 0
@@ -53,7 +53,7 @@ def lender_of(term: Term) -> int:
         return term.local
     if isinstance(term, Operate) and term.operation.nature not in (Nature.PURE, Nature.EFFECT):
         for operand in term.operands:
-            if isinstance(operand, Use) and operand.shape != NUMBER_SHAPE:
+            if isinstance(operand, Use) and not is_scalar(operand.shape):
                 return operand.local
     return NO_LOCAL
 

@@ -23,10 +23,19 @@ from flang.lower.lowered import (
     Use,
     Way,
     mentioned,
+    number_term,
+    remark,
 )
 from flang.lower.operations import Nature, Operations
-from flang.lower.shapes import BOOLEAN_SHAPE, NULL_SHAPE, STRING_SHAPE, Shape, is_scalar
+from flang.lower.shapes import (
+    BOOLEAN_SHAPE,
+    NULL_SHAPE,
+    STRING_SHAPE,
+    Shape,
+    is_scalar,
+)
 from flang.lower.tail_cycles import Cycles
+from flang.problem import Span
 
 LONG_TEXT = 100  # A longer literal is a constant, so that it is printed once and on its own.
 
@@ -45,6 +54,8 @@ class World:
     operations: Operations
     is_counting: bool
     layouts: list[Layout]
+    is_explaining: bool
+    skippers: set[int]
 
 
 @dataclass(slots=True)
@@ -61,12 +72,12 @@ class Builder:
     level: int
     labels: int
     repeats: bool
-    has_calls: bool
+    callees: list[int]
     guards_stack: bool
 
 
 def start_builder() -> Builder:
-    return Builder(0, [], [], [], [], [], {}, 0, 0, False, False, False)
+    return Builder(0, [], [], [], [], [], {}, 0, 0, False, [], False)
 
 
 def truth(value: bool) -> Term:
@@ -91,6 +102,13 @@ def write(builder: Builder, action: Action) -> None:
 
 def write_effect(world: World, builder: Builder, name: str, operand: Term) -> None:
     write(builder, Perform(operate(world, NULL_SHAPE, name, [operand])))
+
+
+def locate(world: World, builder: Builder, span: Span) -> None:
+    """Say where the next check of this block stands in the source."""
+    if world.is_explaining:
+        place = [world.functions[builder.current].module + 1, span.line, span.column]
+        write(builder, Perform(remark([number_term(float(each)) for each in place])))
 
 
 def insist(builder: Builder, test: Term, key: str, holes: list[Term]) -> None:

@@ -9,11 +9,12 @@ from flang.lower.builder import (
     as_atom,
     as_local,
     insist,
+    locate,
     test_term,
     text_term,
     write_effect,
 )
-from flang.lower.lowered import HasCase, Immediate, Invoke, Part, Term, Use
+from flang.lower.lowered import HasCase, Invoke, Part, Term, Use, number_term
 from flang.lower.shapes import (
     ABSENT_CASE,
     BOOLEAN_SHAPE,
@@ -55,6 +56,7 @@ def parameter_terms(builder: Builder, function: Function) -> list[Term]:
 
 def enter_function(world: World, builder: Builder, function: Function) -> None:
     if world.is_counting and function.is_recursive:
+        locate(world, builder, function.span)
         if not function.is_total:
             write_effect(world, builder, "count step", text_term(function.name))
         write_effect(world, builder, "check depth", text_term(function.name))
@@ -62,6 +64,7 @@ def enter_function(world: World, builder: Builder, function: Function) -> None:
         declared, names = type_shape(each.type), [function.name, each.binder.name]
         if is_ranged(declared):
             value = builder.slots[each.binder.slot]
+            locate(world, builder, function.span)
             check_range(world, builder, declared, value, "range-parameter", names)
 
 
@@ -69,7 +72,7 @@ def invoke(
     world: World, builder: Builder, shape: int, callee: int, is_tail: bool, operands: list[Term]
 ) -> Term:
     is_deeper = not is_tail and world.functions[builder.current].is_recursive
-    builder.has_calls = True
+    builder.callees.append(callee)
     builder.guards_stack |= is_deeper
     return Invoke(shape, callee, is_deeper, operands)
 
@@ -87,6 +90,7 @@ def guard_call(world: World, builder: Builder, call: Call, operands: list[Term])
         return operands
     operands = [as_atom(builder, "", each) for each in operands]
     names = [text_term(caller.name), text_term(callee.name)]
+    locate(world, builder, call.span)
     for guard in guards:
         if isinstance(guard, StepGuard):
             binder = caller.parameters[guard.parameter].binder
@@ -113,7 +117,6 @@ def measure_of(world: World, builder: Builder, function: Function, operands: lis
 def guard_measure(
     world: World, builder: Builder, before: Term, after: Term, holes: list[Term]
 ) -> None:
-    zero = Immediate(NUMBER_SHAPE, 0.0)
     insist(builder, test_term(world, "lt", [after, before]), "guard-not-less", holes)
-    insist(builder, test_term(world, "gte", [after, zero]), "guard-negative", holes)
+    insist(builder, test_term(world, "gte", [after, number_term(0.0)]), "guard-negative", holes)
     insist(builder, test_term(world, "is whole", [after]), "guard-fraction", holes)

@@ -15,7 +15,6 @@ from flang.check.typed import (
     Enclosure,
     Expr,
     Function,
-    Init,
     Listing,
     Literal,
     Local,
@@ -41,6 +40,7 @@ from flang.lower.builder import (
     branch_value,
     constant_if_known,
     insist,
+    locate,
     make,
     new_constant,
     operate,
@@ -76,6 +76,7 @@ from flang.lower.shapes import (
 )
 from flang.lower.specialiser import expr_shape, type_shape
 from flang.lower.tail_cycles import NO_CYCLE, is_tail_call
+from flang.problem import Span
 from flang.syntax.tree import Operator, Walk
 
 MAX_TERM_DEPTH = 7  # A deeper pure expression is split, since compilers limit nesting.
@@ -154,6 +155,7 @@ def lower_value(world: World, builder: Builder, expr: Expr) -> Term:
             return presence(world, builder, shape, lower_atom(world, builder, expr.value))
         case Requirement():
             value = lower_value(world, builder, expr.value)
+            locate(world, builder, expr.span)
             return requirement(world, builder, shape, value, expr.definition, expr.position)
         case Enclosure():
             value = lower_atom(world, builder, expr.value)
@@ -211,6 +213,7 @@ def lower_primitive(world: World, builder: Builder, expr: Primitive) -> Term:
         return operate(world, STRING_SHAPE, "join parts", parts)
     else:
         operands = lower_operands(world, builder, expr.operands)
+        locate(world, builder, expr.span)
     return lower_operator(world, builder, expr_shape(expr), expr.operator, operands)
 
 
@@ -220,11 +223,10 @@ def is_template(parts: Expr, separator: Expr) -> bool:
     return is_written_out and isinstance(separator, Literal) and separator.value == ""
 
 
-def lower_inits(
-    world: World, builder: Builder, shape: int, tag: int, inits: list[Init]
-) -> list[Store]:
+def lower_inits(world: World, builder: Builder, expr: Construction | Completion) -> list[Store]:
     """The values are computed as written, and then tested and given in the order of the fields."""
-    case = world.shapes[shape].cases[tag]
+    shape, inits = expr_shape(expr), expr.inits
+    case = world.shapes[shape].cases[expr.constructor]
     written = lower_operands(world, builder, [init.value for init in inits])
     stores = [Store(init.position, term) for init, term in zip(inits, written, strict=True)]
     stores.sort(key=store_position)
@@ -234,6 +236,7 @@ def lower_inits(
         if world.shapes[shape].sort is not Sort.FUNCTION and has_range(world, place.shape):
             store.value = as_atom(builder, "", store.value)
             names = [case.name, place.name]
+            locate(world, builder, expr.span)
             check_range(world, builder, place.shape, store.value, "range-field", names)
     return stores
 
@@ -244,13 +247,13 @@ def store_position(store: Store) -> int:
 
 def lower_construction(world: World, builder: Builder, expr: Construction) -> Term:
     shape = expr_shape(expr)
-    stores = lower_inits(world, builder, shape, expr.constructor, expr.inits)
+    stores = lower_inits(world, builder, expr)
     return make(builder, shape, expr.constructor, [store.value for store in stores])
 
 
 def lower_update(world: World, builder: Builder, expr: Completion) -> Term:
     shape, record = expr_shape(expr), lower_local(world, builder, expr.rest)
-    stores = lower_inits(world, builder, shape, 0, expr.inits)
+    stores = lower_inits(world, builder, expr)
     if world.layouts and world.layouts[shape].storage is Storage.CELL:
         return refill(Use(shape, record), stores)
     written = {store.position: store.value for store in stores}
@@ -355,14 +358,18 @@ def lower_exit(world: World, builder: Builder, expr: Expr, is_final: bool) -> No
 
 def exit_with(world: World, builder: Builder, expr: Expr, is_final: bool) -> None:
     term = lower_value(world, builder, expr)
-    write(builder, Leave(checked_result(world, builder, term)) if is_final else Yield(term))
+    if is_final:
+        write(builder, Leave(checked_result(world, builder, expr.span, term)))
+    else:
+        write(builder, Yield(term))
 
 
-def checked_result(world: World, builder: Builder, term: Term) -> Term:
+def checked_result(world: World, builder: Builder, span: Span, term: Term) -> Term:
     function = world.functions[builder.current]
     declared = type_shape(function.outcome)
     if is_ranged(declared):
         term = as_atom(builder, "", term)
+        locate(world, builder, span)
         check_range(world, builder, declared, term, "range-result", [function.name])
     return term
 

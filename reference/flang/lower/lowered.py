@@ -9,7 +9,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from flang.lower.operations import Operation
+from flang.lower.operations import Nature, Operation
+from flang.lower.shapes import NULL_SHAPE, NUMBER_SHAPE
 from flang.syntax.tree import Scalar
 
 NO_LOCAL = -1
@@ -248,8 +249,22 @@ class Routine:
     block: list[Statement]
     repeats: bool
     has_calls: bool
+    callees: list[int]
     guards_stack: bool
     is_lent: list[bool]
+
+
+def pure_term(shape: int, name: str, operands: list[Term]) -> Term:
+    return Operate(shape, Operation(name, Nature.PURE, "b"), operands)
+
+
+def number_term(value: float) -> Term:
+    return Immediate(NUMBER_SHAPE, value)
+
+
+def remark(operands: list[Term]) -> Term:
+    """A module, a line and a column; after proofs, also the check that stays there and why."""
+    return Operate(NULL_SHAPE, Operation("remark", Nature.EFFECT, "b"), operands)
 
 
 def mentioned(term: Term) -> list[int]:

@@ -29,6 +29,28 @@ class Operation:
 Operations = dict[str, Operation]
 
 
+class Urge(Enum):
+    """When an operation is worth doing on integers."""
+
+    NEVER = "never"
+    FOLLOWS = "follows"  # When an operand already is one.
+    IN_LOOPS = "in loops"  # Always, and it is worth a second copy of a loop.
+    ALWAYS = "always"  # And it is worth a second copy of any small routine.
+
+
+@dataclass(slots=True)
+class WholeRule:
+    """An operation's whole form, and the operands that it takes as integers.
+
+    `ends` bound the operation's result, if that is always a whole number other than -0.
+    """
+
+    name: str
+    wholes: list[int]
+    urge: Urge
+    ends: list[float]
+
+
 def table_rows(text: str) -> list[list[str]]:
     return [row.split("\t") for row in text.split("\n")[1:] if row]
 
@@ -37,6 +59,14 @@ def load_operations() -> Operations:
     rows = table_rows(data_text("language/operations.tsv"))
     rows += table_rows(data_text("language/twins.tsv"))
     return {name: Operation(name, Nature(nature), modes) for name, nature, modes in rows}
+
+
+def load_whole_rules() -> dict[str, WholeRule]:
+    rules = {}
+    for name, letters, urge, *ends in table_rows(data_text("language/wholes.tsv")):
+        wholes = [position for position, letter in enumerate(letters) if letter == "w"]
+        rules[name] = WholeRule(f"whole {name}", wholes, Urge(urge), [float(x) for x in ends])
+    return rules
 
 
 def consumes(operation: Operation, position: int) -> bool:

@@ -8,6 +8,7 @@ from flang.lower.builder import (
     World,
     as_atom,
     insist,
+    locate,
     new_local,
     start_builder,
     swap_block,
@@ -20,6 +21,7 @@ from flang.lower.builder import (
     write_unless,
 )
 from flang.lower.checks import enter_function
+from flang.lower.clauses import find_skippers
 from flang.lower.expressions import checked_result, lower_exit, lower_test, lower_value, twin_term
 from flang.lower.last_uses import mark_last_uses
 from flang.lower.layout import lay_out
@@ -30,6 +32,7 @@ from flang.lower.shapes import Shape
 from flang.lower.special import Special
 from flang.lower.specialiser import type_shape
 from flang.lower.tail_cycles import NO_CYCLE, find_tail_cycles, frame_shape
+from flang.lower.versions import prove_routines
 
 
 @dataclass(slots=True)
@@ -38,23 +41,39 @@ class Lowered:
     routines: list[Routine]
 
 
-def lower_program(
-    origins: list[Origin], special: Special, is_counting: bool, has_cells: bool
-) -> Lowered:
-    """Without `is_counting`, no limit on steps or depth can ever be set, so none is tested.
+@dataclass(slots=True)
+class Lowering:
+    """What a target chooses. Without `is_counting`, no limit on steps or depth is ever set.
 
-    A target that `has_cells` counts references, and so can update a record in place.
+    `offered` names the optional operations that it prints. `is_explaining` leaves a remark
+    before each check that stays.
     """
-    cycles = find_tail_cycles(special.functions)
+
+    is_counting: bool
+    is_explaining: bool
+    offered: list[str]
+
+
+def lower_program(origins: list[Origin], special: Special, lowering: Lowering) -> Lowered:
+    functions = special.functions
+    cycles = find_tail_cycles(functions)
     shapes = list(special.shapes)
     for members in cycles.members:
-        shapes.append(frame_shape(shapes, special.functions, members))
-    layouts = lay_out(shapes) if has_cells else []
+        shapes.append(frame_shape(shapes, functions, members))
     world = World(
-        origins, shapes, special.functions, cycles, load_operations(), is_counting, layouts
+        origins,
+        shapes,
+        functions,
+        cycles,
+        load_operations(),
+        lowering.is_counting,
+        lay_out(shapes) if "refill" in lowering.offered else [],
+        lowering.is_explaining,
+        set(find_skippers(functions)),
     )
-    routines = [lower_function(world, position) for position in range(len(special.functions))]
+    routines = [lower_function(world, position) for position in range(len(functions))]
     routines += [lower_cycle(world, cycle) for cycle in range(len(cycles.members))]
+    routines = prove_routines(world, lowering.offered, routines)
     return Lowered(shapes, [mark_last_uses(routine) for routine in routines])
 
 
@@ -76,7 +95,7 @@ def lower_function(world: World, position: int) -> Routine:
         frame = as_atom(
             builder, "frame", Make(cycle_frame(world, seat.cycle), seat.case, arguments)
         )
-        builder.has_calls = True
+        builder.callees.append(len(world.functions) + seat.cycle)
         write(builder, Leave(Invoke(outcome, len(world.functions) + seat.cycle, False, [frame])))
     else:
         lower_body(world, builder, position, arguments)
@@ -114,7 +133,7 @@ def lower_body(world: World, builder: Builder, position: int, arguments: list[Te
         lower_exit(world, builder, function.body, True)
         return
     value = as_atom(builder, "result", lower_value(world, builder, function.body))
-    builder.slots[function.result_slot] = checked_result(world, builder, value)
+    builder.slots[function.result_slot] = checked_result(world, builder, function.body.span, value)
     lower_contracts(world, builder, "postcondition", function.postconditions)
     write(builder, Leave(value))
 
@@ -122,14 +141,28 @@ def lower_body(world: World, builder: Builder, position: int, arguments: list[Te
 def lower_contracts(world: World, builder: Builder, key: str, contracts: list[Contract]) -> None:
     if not contracts:
         return
-    name = text_term(world.functions[builder.current].name)
+    if builder.current not in world.skippers:
+        test_contracts(world, builder, key, contracts)
+        return
     is_nested = as_atom(builder, "in clause", test_term(world, "in clause", []))
     outer = swap_block(builder, [])
-    write_effect(world, builder, "set in clause", truth(True))
-    for each in contracts:
-        insist(builder, lower_test(world, builder, each.test), key, [text_term(each.name), name])
-    write_effect(world, builder, "set in clause", truth(False))
+    test_contracts(world, builder, key, contracts)
     write_unless(builder, is_nested, swap_block(builder, outer))
+
+
+def test_contracts(world: World, builder: Builder, key: str, contracts: list[Contract]) -> None:
+    name = text_term(world.functions[builder.current].name)
+    set_in_clause(world, builder, True)
+    for each in contracts:
+        test = lower_test(world, builder, each.test)
+        locate(world, builder, each.test.span)
+        insist(builder, test, key, [text_term(each.name), name])
+    set_in_clause(world, builder, False)
+
+
+def set_in_clause(world: World, builder: Builder, value: bool) -> None:
+    if world.skippers:
+        write_effect(world, builder, "set in clause", truth(value))
 
 
 def finish_routine(
@@ -147,7 +180,8 @@ def finish_routine(
         reads=builder.reads,
         block=builder.block,
         repeats=builder.repeats,
-        has_calls=builder.has_calls,
+        has_calls=bool(builder.callees),
+        callees=builder.callees,
         guards_stack=builder.guards_stack,
         is_lent=[],
     )

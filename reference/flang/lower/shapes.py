@@ -31,6 +31,7 @@ from flang.limits import MAX_SPECIALISATIONS, MAX_TYPE_NODES
 
 NUMBER_SHAPE, STRING_SHAPE, BOOLEAN_SHAPE, NULL_SHAPE, DATA_SHAPE = range(5)
 NATURAL_SHAPE, WHOLE_SHAPE, WEIGHT_SHAPE = range(5, 8)
+INT64_SHAPE = 8  # A number that is known to be whole, held as an integer.
 ABSENT_CASE, PRESENT_CASE = range(2)
 MAX_TITLE_NAMES = 8  # Enough to tell shapes apart in a debugger.
 
@@ -100,6 +101,7 @@ def start_shapes(definitions: list[Definition]) -> Shapes:
         scalar_shape(Sort.NUMBER, NumberType(Range.NATURAL), "nat", NUMBER_SHAPE),
         scalar_shape(Sort.NUMBER, NumberType(Range.WHOLE), "integer", NUMBER_SHAPE),
         scalar_shape(Sort.NUMBER, NumberType(Range.WEIGHT), "weight", NUMBER_SHAPE),
+        scalar_shape(Sort.NUMBER, NUMBER, "int64", INT64_SHAPE),
     ]
     return Shapes(definitions, known, {}, 0, False)
 
@@ -110,7 +112,7 @@ def scalar_shape(sort: Sort, source: Type, name: str, plain: int) -> Shape:
 
 def is_scalar(shape: int) -> bool:
     """Whether a value of this plain shape holds no memory in any target."""
-    return shape in (NUMBER_SHAPE, BOOLEAN_SHAPE, NULL_SHAPE)
+    return shape in (NUMBER_SHAPE, BOOLEAN_SHAPE, NULL_SHAPE, INT64_SHAPE)
 
 
 def is_ranged(shape: int) -> bool:

@@ -55,7 +55,7 @@ static void splice(editor *e, uint32_t start, uint32_t end, fl_text inserted) {
                         fl_text_substring(e->cx, line, end + 1.0, line.length)};
     line = fl_text_join_parts(e->cx, 3, parts);
     e->history =
-        fl_list_replace(e->cx, &fl_text_items, sizeof line, e->history, e->at + 1.0, &line);
+        fl_list_store(e->cx, &fl_text_items, sizeof line, e->history, e->at, &line);
     e->cursor = start + inserted.length;
     fl_text_drop(e->cx, inserted);
 }

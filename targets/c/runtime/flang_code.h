@@ -115,12 +115,35 @@ static inline fl_bool fl_same(fl_tag left, fl_tag right) { return left == right;
 double fl_modulo_slowly(double left, double right);
 fl_text fl_number_text(fl_context *cx, double number);
 
-static inline fl_bool fl_number_equal(double left, double right) {
-    uint64_t left_bits, right_bits;
-    FL_COPY(&left_bits, &left, sizeof left);
-    FL_COPY(&right_bits, &right, sizeof right);
-    return left_bits == right_bits || (left != left && right != right);
+static inline uint64_t fl_number_bits(double number) {
+    uint64_t bits;
+    FL_COPY(&bits, &number, sizeof number);
+    return bits;
 }
+
+static inline fl_bool fl_number_equal(double left, double right) {
+    return fl_number_bits(left) == fl_number_bits(right) || (left != left && right != right);
+}
+
+/* A whole number from 0 to 2^52 as an integer. Any other, -0 included, gives one above 2^52.
+ * Adding 2^52 rounds a number into the low bits, with no conversion that could overflow. */
+static inline uint64_t fl_count_of(double number) {
+    double raised = number + 0x1p52;
+    if (!FL_LIKELY(fl_number_bits(raised - 0x1p52) == fl_number_bits(number))) return UINT64_MAX;
+    return fl_number_bits(raised) - fl_number_bits(0x1p52);
+}
+
+static inline fl_bool fl_whole_fits(int64_t number, uint64_t limit) {
+    return FL_LIKELY((uint64_t)number <= limit);
+}
+
+static inline fl_bool fl_fits(double number, uint64_t limit) {
+    return FL_LIKELY(fl_count_of(number) <= limit);
+}
+
+/* Neither operand of these two is negative. */
+static inline int64_t fl_whole_divide(uint64_t left, uint64_t right) { return left / right; }
+static inline int64_t fl_whole_modulo(uint64_t left, uint64_t right) { return left % right; }
 
 #ifdef __clang__
 __attribute__((no_sanitize("float-divide-by-zero")))
@@ -128,12 +151,8 @@ __attribute__((no_sanitize("float-divide-by-zero")))
 static inline double fl_divide(double left, double right) { return left / right; }
 
 static inline double fl_modulo(double left, double right) {
-    if (FL_LIKELY(left > 0 && left <= FL_MAX_WHOLE && right >= 1 && right <= FL_MAX_WHOLE)) {
-        int64_t whole = (int64_t)left, divisor = (int64_t)right;
-        if (FL_LIKELY((double)whole == left && (double)divisor == right)) {
-            return (double)(int64_t)((uint64_t)whole % (uint64_t)divisor);
-        }
-    }
+    uint64_t whole = fl_count_of(left), divisor = fl_count_of(right);
+    if (FL_LIKELY((whole | (divisor - 1)) >> 51 == 0)) return fl_whole_modulo(whole, divisor);
     return fl_modulo_slowly(left, right);
 }
 
@@ -149,8 +168,17 @@ static inline fl_bool fl_is_whole(double number) {
     return is_huge ? number - number == 0 : fl_is_integer(number);
 }
 
-static inline fl_bool fl_is_position(double position, uint32_t length) {
-    return position >= 1 && position <= length && (double)(int64_t)position == position;
+/* The index, from 0, of a position among `length` items or characters. */
+static inline size_t fl_index(fl_context *cx, fl_bool is_list, double position, uint32_t length) {
+    uint64_t index = fl_count_of(position) - 1;
+    if (!FL_LIKELY(index < length)) fl_fail_position(cx, is_list, position, length);
+    return index;
+}
+
+static inline size_t fl_whole_index(fl_context *cx, fl_bool is_list, int64_t position,
+                                    uint32_t length) {
+    if (!FL_LIKELY((uint64_t)position - 1 < length)) fl_fail_position(cx, is_list, position, length);
+    return position - 1;
 }
 
 /* Lists */
@@ -235,13 +263,6 @@ static inline fl_list fl_list_tail(fl_context *cx, fl_list list) {
     return fl_list_rest(list);
 }
 
-static inline size_t fl_list_index(fl_context *cx, double position, fl_list list) {
-    if (!FL_LIKELY(fl_is_position(position, list.length))) {
-        fl_fail_position(cx, 1, position, list.length);
-    }
-    return (size_t)(int64_t)position - 1;
-}
-
 /* Strings */
 
 #define FL_STATIC_TEXT(literal, length) {literal, NULL, sizeof(literal) - 1, length}
@@ -302,22 +323,31 @@ static inline size_t fl_text_offset(fl_context *cx, fl_text text, size_t index) 
     return index == text.length ? text.size : fl_text_seek(cx, &text, index);
 }
 
-static inline fl_text fl_text_char(fl_context *cx, double position, fl_text text) {
-    if (!FL_LIKELY(fl_is_position(position, text.length))) {
-        fl_fail_position(cx, 0, position, text.length);
-    }
-    text.bytes += fl_text_offset(cx, text, (size_t)(int64_t)position - 1);
+static inline fl_text fl_text_at(fl_context *cx, size_t index, fl_text text) {
+    if (FL_LIKELY(text.size == text.length)) return (fl_text){text.bytes + index, text.owner, 1, 1};
+    text.bytes += fl_text_offset(cx, text, index);
     return fl_text_front(text);
 }
 
-static inline fl_text fl_text_substring(fl_context *cx, fl_text text, double first, double last) {
-    if (!FL_LIKELY(first >= 1 && last >= first - 1 && last <= text.length &&
-                   (double)(int64_t)first == first && (double)(int64_t)last == last)) {
-        fl_fail_substring(cx, first, last, text.length);
-    }
-    size_t start = (size_t)(int64_t)first - 1, end = (size_t)(int64_t)last;
+static inline fl_text fl_text_range(fl_context *cx, fl_text text, size_t start, size_t end) {
     size_t from = fl_text_offset(cx, text, start), to = fl_text_offset(cx, text, end);
     return (fl_text){text.bytes + from, text.owner, (uint32_t)(to - from), (uint32_t)(end - start)};
+}
+
+static inline fl_text fl_whole_substring(fl_context *cx, fl_text text, int64_t first, int64_t last) {
+    if (!FL_LIKELY(first >= 1 && last >= first - 1 && last <= text.length)) {
+        fl_fail_substring(cx, first, last, text.length);
+    }
+    return fl_text_range(cx, text, first - 1, last);
+}
+
+/* Adding 0 turns -0 into 0. */
+static inline fl_text fl_text_substring(fl_context *cx, fl_text text, double first, double last) {
+    uint64_t start = fl_count_of(first) - 1, end = fl_count_of(last + 0.0);
+    if (!FL_LIKELY(start <= end && end <= text.length)) {
+        fl_fail_substring(cx, first, last, text.length);
+    }
+    return fl_text_range(cx, text, start, end);
 }
 
 static inline double fl_text_code(fl_context *cx, fl_text text) {

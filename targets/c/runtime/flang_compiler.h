@@ -24,6 +24,9 @@
 #define FL_COPY __builtin_memcpy /* Without <string.h>, whose names a program may want. */
 #define FL_COMPARE __builtin_memcmp
 #pragma GCC diagnostic ignored "-Woverlength-strings"
+/* A program may compare whole numbers in a way that has only one answer. */
+#pragma GCC diagnostic ignored "-Wtype-limits"
+#pragma GCC diagnostic ignored "-Wtautological-compare"
 #if defined(__clang__) || __GNUC__ >= 12
 #pragma GCC diagnostic ignored "-Winfinite-recursion" /* The limits end it. */
 #endif

@@ -14,7 +14,16 @@ typedef struct decimal {
     int count, point;
 } decimal;
 
-double fl_modulo_slowly(double left, double right) { return fmod(left, right); }
+/* Whole numbers of any sign, and large ones, are still divided faster than by `fmod`. */
+double fl_modulo_slowly(double left, double right) {
+    if (fabs(left) < 0x1p63 && right >= 1 && right < 0x1p63) {
+        int64_t whole = (int64_t)left, divisor = (int64_t)right;
+        if ((double)whole == left && (double)divisor == right) {
+            return copysign((double)(whole % divisor), left);
+        }
+    }
+    return fmod(left, right);
+}
 
 static double decimal_value(const decimal *number) {
     char text[48];

@@ -12,14 +12,14 @@ double fl_text_find(fl_context *cx, fl_text text, fl_text sought, double start);
 double fl_square_root(double number);
 uint32_t fl_word_slowly(double number);
 
-static inline fl_list fl_list_replace(fl_context *cx, const fl_items *items, size_t size,
-                                      fl_list list, double position, void *item) {
-    if (!FL_LIKELY(fl_is_position(position, list.length))) {
+static inline fl_list fl_list_store(fl_context *cx, const fl_items *items, size_t size,
+                                    fl_list list, uint64_t index, void *item) {
+    if (!FL_LIKELY(index < list.length)) {
         if (items->drop) items->drop(cx, item, 1);
         return list;
     }
     if (!FL_LIKELY(list.buffer->count == 1)) list = fl_list_copy(cx, items, list);
-    char *place = (char *)fl_list_items(list, size) + ((size_t)(int64_t)position - 1) * size;
+    char *place = (char *)fl_list_items(list, size) + index * size;
     if (items->drop) items->drop(cx, place, 1);
     FL_COPY(place, item, size);
     return list;
@@ -54,6 +54,14 @@ static inline double fl_shift_left(double word, double count) {
 
 static inline double fl_shift_right(double word, double count) {
     return count >= 0 && count < 32 ? fl_word(word) >> (int)count : 0;
+}
+
+static inline int64_t fl_whole_shift_left(uint32_t word, uint64_t count) {
+    return count < 32 ? (uint32_t)(word << count) : 0;
+}
+
+static inline int64_t fl_whole_shift_right(uint32_t word, uint64_t count) {
+    return count < 32 ? word >> count : 0;
 }
 
 #endif

@@ -67,8 +67,6 @@ def start_printer(
         claim(claims, public_symbol(reserved, prefix, entry.name)) if entry.is_public else ""
         for entry in outside.entries
     ]
-    rows = table_rows(data_text("targets/c/operations.tsv"))
-    rows += table_rows(data_text("targets/c/twins.tsv"))
     return Printer(
         options=options,
         is_counting=is_counting(options),
@@ -79,7 +77,7 @@ def start_printer(
         layouts=layouts,
         routines=owned.routines,
         holds_own_list=find_own_lists(owned.shapes, layouts),
-        templates={name: template.split("{") for name, template in rows},
+        templates=c_templates(),
         reserved=reserved,
         stems=stems,
         shape_names=[
@@ -89,6 +87,12 @@ def start_printer(
         symbols=symbols[len(owned.shapes) :],
         public_symbols=public_symbols,
     )
+
+
+def c_templates() -> dict[str, list[str]]:
+    rows = table_rows(data_text("targets/c/operations.tsv"))
+    rows += table_rows(data_text("targets/c/twins.tsv"))
+    return {name: template.split("{") for name, template in rows}
 
 
 def module_stems(origins: list[Origin]) -> list[str]:

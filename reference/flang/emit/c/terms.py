@@ -32,6 +32,7 @@ from flang.lower.lowered import (
     Use,
 )
 from flang.lower.operations import Nature
+from flang.lower.shapes import INT64_SHAPE
 
 
 def print_term(printer: Printer, scope: Scope, term: Term) -> str:
@@ -45,7 +46,8 @@ def print_term(printer: Printer, scope: Scope, term: Term) -> str:
         case Shared():
             return shared_value(printer, term.shape, scope.spellings[term.local].text)
         case Immediate():
-            return c_immediate(term.value, False)
+            text = c_immediate(term.value, False)
+            return text.removesuffix(".0") if term.shape == INT64_SHAPE else text
         case Operate():
             return fill_template(printer, term, print_terms(printer, scope, term.operands))
         case Make():

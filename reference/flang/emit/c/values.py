@@ -3,7 +3,7 @@
 from flang.emit.c.pieces import need, need_within
 from flang.emit.c.printer import Printer
 from flang.lower.layout import Storage
-from flang.lower.shapes import Sort
+from flang.lower.shapes import INT64_SHAPE, Sort
 
 BUILT_IN_NAMES = {
     Sort.NUMBER: "number",
@@ -39,6 +39,8 @@ def derived(printer: Printer, kind: str, shape: int) -> str:
 def c_type(printer: Printer, shape: int) -> str:
     if storage_of(printer, shape) is not Storage.BUILT_IN:
         return need("typedef", shape) + printer.shape_names[shape].symbol
+    if shape == INT64_SHAPE:
+        return "int64_t"
     return "double" if printer.shapes[shape].sort is Sort.NUMBER else runtime_name(printer, shape)
 
 

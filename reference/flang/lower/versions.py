@@ -1,0 +1,204 @@
+"""Prove the routines, callees first, and give a whole version to those that gain by one.
+
+Nothing says that a `number` parameter is whole. So a small routine that takes a remainder of one,
+or loops over it as a position, becomes three: a copy for whole arguments up to a limit, the
+general copy, and a test that chooses between them. A caller that knows enough skips the test.
+"""
+
+from dataclasses import dataclass, replace
+
+from flang.library.graphs import components
+from flang.lower.bounds import EXACT, UNBOUNDED, declared_bounds, narrowed
+from flang.lower.builder import World
+from flang.lower.knowledge import Knowledge, Summary, WholeVersion
+from flang.lower.lowered import (
+    NO_LOCAL,
+    Action,
+    Again,
+    Assign,
+    Branch,
+    Each,
+    Insist,
+    Invoke,
+    Leave,
+    Make,
+    Operate,
+    Perform,
+    Register,
+    Routine,
+    Statement,
+    Term,
+    Use,
+    Yield,
+)
+from flang.lower.operations import Nature, Urge, load_whole_rules
+from flang.lower.proofs import prove_routine, suiting_ways
+from flang.lower.shapes import INT64_SHAPE, NUMBER_SHAPE
+from flang.lower.specialiser import type_shape
+from flang.lower.wholes import as_double, convert_operands
+
+MAX_VERSIONED_LOCALS = 60
+# A lower limit lets a product stay exact. The highest that loses nothing is taken.
+LIMITS = (2.0**48, 2.0**32, 2.0**26)
+
+
+@dataclass(slots=True)
+class WholeCopy:
+    version: WholeVersion
+    routine: Routine
+
+
+def prove_routines(world: World, offered: list[str], routines: list[Routine]) -> list[Routine]:
+    """The copies follow the routines, each whole one before its general one."""
+    declared = [declared_bounds(type_shape(each.outcome)) for each in world.functions]
+    declared += [UNBOUNDED] * len(world.cycles.members)
+    summaries = [Summary(each, []) for each in declared]
+    known = Knowledge(load_whole_rules(), set(offered), summaries, [], [])
+    proved = list(routines)
+    for component in components([routine.callees for routine in routines]):
+        for position in component:
+            routine, allowed = routines[position], declared[position]
+            general = prove_routine(world.shapes, known, [], routine)
+            result = narrowed(general.bounds, allowed.grade, allowed.low, allowed.high)
+            summaries[position] = Summary(result, [])
+            proved[position] = general.routine
+            for whole in best_version(
+                world, known, position, len(proved), routine, general.routine
+            ):
+                summaries[position] = Summary(result, [whole.version])
+                proved[position] = chooser(routine, whole.version)
+                proved += [labelled(whole.routine, "whole"), labelled(general.routine, "general")]
+    return proved
+
+
+def labelled(routine: Routine, label: str) -> Routine:
+    return replace(routine, labels=[*routine.labels, label])
+
+
+def best_version(
+    world: World, known: Knowledge, position: int, free: int, routine: Routine, general: Routine
+) -> list[WholeCopy]:
+    """The whole version that leaves the fewest doubles where integers are better, if any gains."""
+    has_numbers = any(each.shape == NUMBER_SHAPE for each in routine.locals[: routine.arity])
+    if not has_numbers or len(routine.locals) > MAX_VERSIONED_LOCALS or "fits" not in known.offered:
+        return []
+    slow = slow_operands(known, general)
+    wholes = feeding_parameters(general, slow)
+    best, fewest = [], len(slow)
+    for limit in LIMITS if wholes else ():
+        version = WholeVersion(
+            free, wholes, limit, routine.outcome, known.summaries[position].bounds
+        )
+        proved = prove_routine(world.shapes, known, [version], routine)
+        left = len(slow_operands(known, proved.routine))
+        if left < fewest:
+            best, fewest = [version], left
+    return [finish_version(world, known, each, routine) for each in best]
+
+
+def finish_version(
+    world: World, known: Knowledge, version: WholeVersion, routine: Routine
+) -> WholeCopy:
+    """A result that turns out to be whole is returned as an integer."""
+    proved = prove_routine(world.shapes, known, [version], routine)
+    if proved.bounds.grade != EXACT:
+        return WholeCopy(version, proved.routine)
+    version = replace(version, outcome=INT64_SHAPE, bounds=proved.bounds)
+    return WholeCopy(version, prove_routine(world.shapes, known, [version], routine).routine)
+
+
+def actions_of(block: list[Statement]) -> list[Action]:
+    """Every simple action, in the order written. A test counts as one that performs it."""
+    actions: list[Action] = []
+    for statement in block:
+        match action := statement.action:
+            case Branch():
+                for way in action.ways:
+                    actions += [Perform(way.test), *actions_of(way.block)]
+            case Each():
+                actions += actions_of(action.block)
+            case _:
+                actions.append(action)
+    return actions
+
+
+def terms_of(action: Action) -> list[Term]:
+    match action:
+        case Assign(term=term) | Leave(term) | Yield(term) | Perform(term) | Insist(test=term):
+            return [term]
+        case Again(operands):
+            return operands
+        case _:
+            return []
+
+
+def slow_operands(known: Knowledge, routine: Routine) -> list[Term]:
+    terms = [term for action in actions_of(routine.block) for term in terms_of(action)]
+    return slow_within(known, routine.repeats, terms)
+
+
+def slow_within(known: Knowledge, is_loop: bool, terms: list[Term]) -> list[Term]:
+    slow = []
+    for term in terms:
+        if isinstance(term, (Operate, Invoke, Make)):
+            slow += [term.operands[at] for at in urgent_positions(known, is_loop, term)]
+            slow += slow_within(known, is_loop, term.operands)
+    return slow
+
+
+def urgent_positions(known: Knowledge, is_loop: bool, term: Term) -> list[int]:
+    if isinstance(term, Invoke) and is_loop and term.callee < len(known.summaries):
+        return [at for each in known.summaries[term.callee].versions for at in each.wholes]
+    rule = known.rules.get(term.operation.name) if isinstance(term, Operate) else None
+    if rule and (rule.urge is Urge.ALWAYS or (is_loop and rule.urge is Urge.IN_LOOPS)):
+        return rule.wholes
+    return []
+
+
+def feeding_parameters(routine: Routine, slow: list[Term]) -> list[int]:
+    """The number parameters that arithmetic leads from to these terms, round the loop too."""
+    is_feeding = [False] * len(routine.locals)
+    for term in slow:
+        mark_feeding(is_feeding, term)
+    backwards = actions_of(routine.block)[::-1] if slow else []
+    for action in backwards + backwards:
+        if isinstance(action, Assign) and is_feeding[action.local]:
+            mark_feeding(is_feeding, action.term)
+        elif isinstance(action, Again):
+            for parameter, operand in enumerate(action.operands):
+                if is_feeding[parameter]:
+                    mark_feeding(is_feeding, operand)
+    return [at for at in range(routine.arity) if is_feeding[at]]
+
+
+def mark_feeding(is_feeding: list[bool], term: Term) -> None:
+    if term.shape != NUMBER_SHAPE:
+        return
+    if isinstance(term, Use):
+        is_feeding[term.local] = True
+    elif isinstance(term, Operate) and term.operation.nature is Nature.PURE:
+        for operand in term.operands:
+            mark_feeding(is_feeding, operand)
+
+
+def chooser(routine: Routine, version: WholeVersion) -> Routine:
+    """It counts as having no calls, so that it may be printed inline."""
+    parameters = routine.locals[: routine.arity]
+    arguments: list[Term] = [Use(each.shape, at) for at, each in enumerate(parameters)]
+    whole = Invoke(
+        version.outcome, version.position, False, convert_operands(arguments, version.wholes)
+    )
+    taken: list[Action] = [Leave(whole)]
+    if version.outcome == INT64_SHAPE:
+        taken = [Assign(routine.arity, whole), Leave(as_double(Use(INT64_SHAPE, routine.arity)))]
+    ways = suiting_ways(version, routine.outcome, arguments, version.wholes, taken)
+    return replace(
+        routine,
+        locals=[*parameters, Register("", INT64_SHAPE, 0)],
+        constants=[],
+        reads=[],
+        block=[Statement(Branch(1, NO_LOCAL, True, ways), [])],
+        repeats=False,
+        has_calls=False,
+        guards_stack=False,
+    )
