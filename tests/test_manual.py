@@ -19,7 +19,7 @@ from support.tools import require_tool
 
 pytestmark = pytest.mark.slow
 
-AWKWARD = '.it\'s [a]: \\n "$(touch hurt)" `touch hurt` «{0}»'
+AWKWARD = '.it\'s [a]: \\n "$(touch hurt)" `touch hurt` «{0}»' + " .dot" * 20
 ADDED = [
     Usage(True, "survey paths", "-", "FILE", "both", False, "flang survey paths", AWKWARD, ""),
     Usage(True, "weigh", "-", "heavy|light FILE", "flang", False, "flang weigh", "weigh it", ""),
@@ -83,13 +83,15 @@ def run_mandoc(page, *flags):
 
 def test_the_page_passes_the_lint():
     for usages in load_usages(), USAGES:
-        done = run_mandoc(manual_page(usages), "-Tlint", "-Wwarning")
+        done = run_mandoc(manual_page(usages), "-Tlint")
         assert (done.returncode, done.stdout + done.stderr) == (0, "")
-    assert run_mandoc(manual_page(USAGES) + ".RE\n", "-Tlint", "-Wwarning").returncode != 0
+    assert run_mandoc(manual_page(USAGES) + ".RE\n", "-Tlint").returncode != 0
 
 
 def test_the_page_shows_every_row_as_it_is_written():
-    shown = re.sub(".\b", "", run_mandoc(manual_page(USAGES), "-Tutf8", "-Owidth=999").stdout)
+    shown = " ".join(
+        re.sub(".\b", "", run_mandoc(manual_page(USAGES), "-Tutf8", "-Owidth=999").stdout).split()
+    )
     for usage in USAGES:
         assert usage.english[1:] in shown
         assert (usage.name if usage.takes == "-" else f"{usage.name} {usage.takes}") in shown

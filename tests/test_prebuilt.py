@@ -17,12 +17,12 @@ import pytest
 
 from flang.root import data_root, version
 from flang_bootstrap import c_compiler, main, prebuilt
-from flang_bootstrap.c_compiler import FLAGS, build_executable
+from flang_bootstrap.c_compiler import FLAGS, ZIG_CC, build_executable
 from flang_bootstrap.differences import read_files
 from flang_bootstrap.platforms import PLATFORMS, Lacking, Runner, find_runner
 from flang_bootstrap.steps import BootstrapError
 from flang_release.package import read_settings
-from support.c_tools import emit
+from support.c_tools import emit, run_cleanly
 from support.checkouts import copy_build, run_pipeline, succeed
 from support.compiled import ZIG_CACHE
 from support.foreign import on_windows
@@ -34,6 +34,16 @@ NAME = f"flang-{version()}"
 NAMED = {each.name: each for each in PLATFORMS}
 LINUX, WINDOWS = NAMED["linux-x86_64"], NAMED["windows-x86_64"]
 WORKFLOW = data_root() / ".github/workflows/ci.yml"
+# In place of a C compiler for Windows: it notes that it ran, and copies itself to where -o says.
+COPYING_COMPILER = r"""
+#include <windows.h>
+int wmain(int count, wchar_t **words) {
+    while (wcscmp(*++words, L"-o")) {}
+    wchar_t own[999];
+    GetModuleFileNameW(NULL, own, 999);
+    return !CopyFileW(own, words[1], FALSE) || !CopyFileW(own, L"called", FALSE);
+}
+"""
 
 
 @contextmanager
@@ -175,6 +185,19 @@ def test_the_compiler_understands_the_paths_of_windows(released, on_wine, tmp_pa
     assert read_files(tmp_path / "проект/out/c") == read_files(
         emit(tmp_path / "second/far.flang", tmp_path / "c")
     )
+
+
+def test_build_on_windows_finds_a_compiler_and_keeps_a_cache(on_wine, tmp_path):
+    (tmp_path / "gcc.c").write_text(COPYING_COMPILER)
+    flags = ["-target", WINDOWS.target, "-O2", "-g0", "-municode"]
+    run_cleanly([*ZIG_CC, *flags, "gcc.c", "-o", "gcc.exe"], tmp_path)
+    project = tmp_path / "проект"
+    (project / "src/one.flang").write_text("function «One» returns number\n  1\n")
+    for is_first in True, False:
+        done = on_wine("build", "src\\one.flang", WINEPATH=on_windows(tmp_path), CC="")
+        assert (succeed(done), (project / "called").exists()) == ("one.exe: built\n", is_first)
+        assert (project / "one.exe").read_bytes() == (tmp_path / "gcc.exe").read_bytes()
+        (project / "called").unlink(missing_ok=True)
 
 
 def test_a_plan_on_windows_writes_only_where_it_may(on_wine, tmp_path):

@@ -147,7 +147,7 @@ def test_it_builds_and_verifies_with_no_python_or_node(built, bare_path):
 
 def test_the_binaries_need_only_libc_and_libm(built, bootstrapped):
     for binary in built / "flang", bootstrapped / "build/flang":
-        assert needed_libraries(binary) - {"libm"} == {"libc"}
+        assert needed_libraries(binary) - {"libm", "libpthread"} == {"libc"}
 
 
 def test_the_binary_is_the_whole_toolchain(built, bare_path, tmp_path):

@@ -1,11 +1,14 @@
 """The manual page: its prose is a template, and its commands and flags come from the table."""
 
 import re
+import textwrap
 
 from flang.cli.table import Usage, synopsis
 from flang.messages import fill_holes
 from flang.root import data_text, version
 from flang_release.commands import flag_names, flag_usages
+
+LONGEST_LINE = 76  # mandoc wants at most 80, with the escape that may start a line.
 
 
 def manual_page(usages: list[Usage]) -> str:
@@ -43,7 +46,9 @@ def marked_up(form: str) -> str:
 
 
 def sentence(summary: str) -> str:
-    return roff(summary[0].upper() + summary[1:] + ".")
+    text = roff(summary[0].upper() + summary[1:] + ".")
+    lines = textwrap.wrap(text, LONGEST_LINE, break_long_words=False, break_on_hyphens=False)
+    return "\n".join(lines).replace("\n.", "\n\\&.")
 
 
 def roff(text: str) -> str:
