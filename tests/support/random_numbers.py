@@ -23,7 +23,19 @@ EDGES = [
 ORDERS = ["is less than", "is at most", "is greater than", "is at least"]
 TYPES = ["number", "number", "number", "nat", "integer", "weight"]
 RECORDS = ["object «Cell»\n  size: nat", "object «Load»\n  mass: weight"]
+# Each is right only if the compiler minds one thing: -0, rounding, NaN, the last position.
+TRAPS = [
+    "(a modulo 7 minus 7) times (b modulo 2)",
+    "(a times 1001 plus 1) modulo 10",
+    "if a is less than 0 then 0 else (record «Load» with mass equal to a).mass",
+    "fold «Positions» of xs starting with 0 as sum and p → sum plus (item (p plus 1) in xs)",
+]
 BITS = ["Bit and", "Bit or", "Bit xor", "Shift left", "Shift right"]
+
+
+def heading(name, a, b, outcome):
+    accepts = f"a: {a}, b: {b}, xs: list number, s: string, fuel: number"
+    return f"function «{name}»\n  accepts {accepts}\n  returns {outcome}"
 
 
 class Writer:
@@ -123,13 +135,9 @@ class Writer:
     def function(self, name):
         """`fuel` ends the loop, whatever becomes of `a` and `b`."""
         types = [self.pick(*TYPES) for _ in range(3)]
-        lines = [
-            f"function «{name}»",
-            f"  accepts a: {types[0]}, b: {types[1]}, xs: list number, s: string, fuel: number",
-            f"  returns {types[2]}",
-        ]
         if self.random.random() < 0.4:
-            return "\n".join([*lines[:2], "  returns number", f"  {self.guarded('a')}"])
+            return f"{heading(name, *types[:2], 'number')}\n  {self.guarded('a')}"
+        lines = [heading(name, *types)]
         if self.random.random() < 0.3:
             lines.append(f"  requires «given» {self.test(1)}")
         lines += [self.binding() for _ in range(self.random.randrange(3))]
@@ -143,14 +151,17 @@ class Writer:
 
 
 def numeric_module(seed, count):
-    """The text of a module of `count` functions, and requests for each."""
+    """The text of a module of `count` random functions and the traps, and requests for each."""
     chance, names = random.Random(seed), [f"F{number}" for number in range(count)]
     functions = [
         Writer(chance.random(), names[max(0, at - 3) : at] if at % 4 else []).function(name)
         for at, name in enumerate(names)
     ]
-    heading = "module «Numeric»\n  uses «Bits»\n  uses «Lists»\n  uses «Numbers»\n"
-    text = "\n\n".join([heading, *RECORDS, *functions]) + "\n"
+    for number, body in enumerate(TRAPS):
+        names.append(f"Trap {number}")
+        functions.append(f"{heading(names[-1], 'number', 'number', 'number')}\n  {body}")
+    header = "module «Numeric»\n  uses «Bits»\n  uses «Lists»\n  uses «Numbers»"
+    text = "\n\n".join([header, *RECORDS, *functions]) + "\n"
 
     def arguments():
         a, b = (chance.choice(chance.choice([USUAL, USUAL, EDGES])) for _ in range(2))
@@ -158,4 +169,5 @@ def numeric_module(seed, count):
         text = chance.choice(["", "a", "oak", "мир 🌍"])
         return [a, b, list_of(xs), text, chance.choice([0.0, 1.0, 4.0])]
 
-    return text, [request_line(name, arguments(), steps=200) for name in names for _ in range(40)]
+    calls = names[:count] * 40 + names[count:] * 200
+    return text, [request_line(name, arguments(), steps=200) for name in calls]
