@@ -10,7 +10,7 @@ PIPELINE = .venv/bin/python -m flang_bootstrap
 FROM_SEED = MAKE='$(MAKE)' sh bootstrap/seed.sh
 
 .PHONY: bootstrap quick compare diverse release verify-release install uninstall
-.PHONY: test test-slow test-all lint benchmark scaling clean
+.PHONY: test test-slow test-all lint bench benchmark scaling clean
 
 bootstrap:
 	@[ -n "$$SEED" ] || $(MAKE) -s .venv/has-toolchain
@@ -48,6 +48,9 @@ lint: .venv/has-dev-tools
 	.venv/bin/python -m ruff check
 	.venv/bin/python -m ruff format --check
 	.venv/bin/python -m mypy
+
+bench: bootstrap .venv/has-toolchain
+	@.venv/bin/python scripts/bench.py --chart build/bench.svg $$PROGRAMS
 
 benchmark: .venv/has-toolchain
 	@.venv/bin/python scripts/benchmark.py

@@ -12,7 +12,7 @@ from figures import Figure, measure
 from flang.root import data_root
 
 PROGRAMS = Path(__file__).with_name("programs")
-SIZES = {"numeric": 50_000, "tree": 100_000, "text": 100_000}
+SIZES = {"collatz": 50_000, "tree": 100_000, "vowels": 100_000}
 SHORT_RUNS = 21
 CALLS = 1_000_000
 
@@ -50,8 +50,8 @@ def small_file_figures(compiler: Path, scratch: Path, count: int) -> list[Figure
 
 def evaluator_figure(compiler: Path, name: str, count: int) -> Figure:
     call = ["--function", "Answer", "--args", f'{{"size":{SIZES[name]}}}', "--max-steps", "0"]
-    ours: list[str | Path] = [compiler, "run", PROGRAMS / f"{name}.flang", *call]
-    peer: list[str | Path] = [sys.executable, "-I", PROGRAMS / f"{name}.py", str(SIZES[name])]
+    ours: list[str | Path] = [compiler, "run", PROGRAMS / name / "main.flang", *call]
+    peer: list[str | Path] = [sys.executable, "-I", PROGRAMS / name / "main.py", str(SIZES[name])]
     if subprocess.check_output(ours) != subprocess.check_output(peer):
         sys.exit(f"benchmark: the two {name} programs give different answers")
     ratios = [
