@@ -3,6 +3,7 @@
 Everything else about the distribution is in pyproject.toml.
 """
 
+import shutil
 from pathlib import Path
 
 from setuptools import setup
@@ -14,6 +15,9 @@ FILES = [".flang-root", "LICENSE"]
 
 class BuildWithData(build_py):
     def run(self):
+        # What an earlier build left there would get into the wheel, deleted sources included.
+        for package in self.packages:
+            shutil.rmtree(Path(self.build_lib, package), ignore_errors=True)
         super().run()
         if not self.editable_mode:
             root = Path(self.build_lib, "flang")

@@ -14,8 +14,9 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
+from bootstrap_figures import loop_figures, release_figures
 from command_figures import command_figures
-from figures import MEGABYTE, Cost, Figure, measure
+from figures import Cost, Figure, measure
 from flang.check.stages import check_path
 from flang.root import data_root
 from flang_bootstrap.stages import EMIT_COMPILER, Stage
@@ -57,9 +58,9 @@ def measure_all(scratch: Path, count: int) -> list[Figure]:
     seconds = {name: median(costs[name].seconds for costs in rounds) for name in rounds[0]}
     megabytes = {name: max(costs[name].megabytes for costs in rounds) for name in rounds[0]}
     c_lines, flang_lines = count_lines(list(scratch.glob("build/stage2/c/*.[ch]"))), source_lines()
-    (tarball,) = scratch.glob("dist/*.tar.gz")
     return [
-        Figure("The bootstrap, from an empty `build/`", bootstrap.seconds, " s", 60),
+        Figure("The bootstrap, from an empty `build/`", bootstrap.seconds, " s", 45),
+        *loop_figures(scratch),
         Figure("`gcc -O0 -c` on the printed compiler", seconds["gcc"], " s"),
         *(Figure(f"`{name}`", seconds[name], " s") for name in seconds if name != "gcc"),
         Figure("`flang emit`, against `gcc`", seconds["flang emit"] / seconds["gcc"], "×", 0.2),
@@ -72,8 +73,7 @@ def measure_all(scratch: Path, count: int) -> list[Figure]:
             "",
             4,
         ),
-        Figure("The tarball", tarball.stat().st_size / MEGABYTE, " MB"),
-        Figure("The native compiler", (scratch / "build/flang").stat().st_size / MEGABYTE, " MB"),
+        *release_figures(scratch),
         *command_figures(scratch / "build/flang", scratch, count),
     ]
 

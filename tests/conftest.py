@@ -25,7 +25,7 @@ def bootstrapped(tmp_path_factory):
     with (directory / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not status.exists():
-            defaults = {"RELEASE_URL": "", "SOURCE_DATE_EPOCH": ""}
+            defaults = dict.fromkeys(["RELEASE_URL", "RELEASE_HOMEPAGE", "SOURCE_DATE_EPOCH"], "")
             with log.open("wb") as output:
                 done = subprocess.run(
                     [sys.executable, "-m", "flang_bootstrap"],

@@ -9,6 +9,7 @@ import stat
 import subprocess
 import sys
 import time
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
@@ -36,6 +37,7 @@ from support.checkouts import (
     copy_checkout,
     edit,
     linked_tools,
+    run_make,
     run_pipeline,
     succeed,
     times_under,
@@ -238,6 +240,9 @@ def test_a_crash_is_reported_with_its_command_and_output(tmp_path):
 def test_two_runs_never_share_a_build_directory(tmp_path):
     with locked(tmp_path / "build"):
         done = run_pipeline(tmp_path)
+    (tmp_path / "build/seed.pid").write_text(f"{os.getpid()}\n")
+    with pytest.raises(BootstrapError, match="another bootstrap"), locked(tmp_path / "build"):
+        pass
     assert (done.returncode, done.stdout) == (1, "")
     assert done.stderr.startswith("flang-bootstrap: another bootstrap is using ")
 
@@ -337,24 +342,15 @@ def elsewhere(tmp_path_factory):
     # Not even root can write to this home.
     kill_while_compiling([make, "bootstrap"], checkout, awkward | {"HOME": "/dev/null/home"})
 
-    def run_make(*words, **variables):
-        return subprocess.run(
-            [make, *words],
-            cwd=checkout,
-            env=awkward | variables,
-            umask=0o077,
-            capture_output=True,
-            encoding="utf-8",
-        )
-
-    succeed(run_make("-j2", "bootstrap"))
-    return checkout, run_make
+    make_there = partial(run_make, checkout, awkward["PATH"], **awkward)
+    succeed(make_there("-j2", "bootstrap"))
+    return checkout, make_there
 
 
 @pytest.mark.slow
 def test_a_clone_in_awkward_settings_makes_the_same_release(bootstrapped, elsewhere, tmp_path):
     """It has no HOME and no `cc`, and its first run was killed."""
-    checkout, run_make = elsewhere
+    checkout, make = elsewhere
     ours, theirs = (read_files(directory / "dist") for directory in (checkout, bootstrapped))
     ours["flang.rb"] = ours["flang.rb"].replace(
         checkout.as_uri().encode(), bootstrapped.as_uri().encode()
@@ -362,26 +358,26 @@ def test_a_clone_in_awkward_settings_makes_the_same_release(bootstrapped, elsewh
     assert ours == theirs
     assert (checkout / "build/flang").read_bytes() == (bootstrapped / "build/flang").read_bytes()
     assert subprocess.check_output(["git", "status", "--porcelain"], cwd=checkout) == b""
-    assert succeed(run_make("bootstrap")) == "C₀ = C₁ = C₂, and nothing has changed\n"
+    assert succeed(make("bootstrap")) == "C₀ = C₁ = C₂, and nothing has changed\n"
 
-    dated = succeed(run_make("bootstrap", SOURCE_DATE_EPOCH="1700000000"))
+    dated = succeed(make("bootstrap", SOURCE_DATE_EPOCH="1700000000"))
     assert shown_steps(dated) == ["package the release"]
     assert (checkout / "dist" / TARBALL).read_bytes() != theirs[TARBALL]
     tarball = shutil.copy(checkout / "dist" / TARBALL, tmp_path / "it's; `theirs`.tar.gz")
-    assert "the same byte for byte" in succeed(run_make("verify-release", f"TARBALL={tarball}"))
+    assert "the same byte for byte" in succeed(make("verify-release", f"TARBALL={tarball}"))
 
     places = [f"DESTDIR={tmp_path}/a b", "PREFIX=/мой каталог"]
-    succeed(run_make("install", *places))
+    succeed(make("install", *places))
     installed = tmp_path / "a b/мой каталог/bin/flang"
     assert installed.read_bytes() == (bootstrapped / "build/flang").read_bytes()
     for path in (tmp_path / "a b").rglob("*"):
         wanted = 0o755 if path.is_dir() or path == installed else 0o644
         assert stat.S_IMODE(path.stat().st_mode) == wanted, path
-    succeed(run_make("uninstall", *places))
+    succeed(make("uninstall", *places))
     assert read_files(tmp_path / "a b") == {}
     assert read_files(checkout / "dist")[TARBALL] == theirs[TARBALL]
 
     tools = linked_tools(tmp_path / "bin", *SEED_TOOLS)
     edit(checkout / "language", version(), "9.9.9", "VERSION")
-    succeed(run_make("quick", PATH=str(tools)))
+    succeed(make("quick", PATH=str(tools)))
     assert subprocess.check_output([checkout / "build/flang", "--version"]) == b"flang 9.9.9\n"

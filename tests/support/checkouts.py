@@ -10,6 +10,7 @@ from flang.root import data_root, version
 from support.tools import require_tool
 
 TARBALL = f"flang-{version()}-c.tar.gz"
+RELEASE_SETTINGS = ["RELEASE_URL", "RELEASE_HOMEPAGE", "SOURCE_DATE_EPOCH"]
 NOT_SOURCES = shutil.ignore_patterns(
     ".git", ".venv", "build", "dist", "*.egg-info", "__pycache__", ".*_cache", "conformance"
 )
@@ -62,11 +63,23 @@ def run_pipeline(directory, *words, **variables):
     """`flang-bootstrap`, from the Python sources of a copied checkout if `directory` is one."""
     root = directory if Path(directory, ".flang-root").exists() else data_root()
     folders = (str(root / name) for name in ("reference", "bootstrap", "release"))
-    defaults = {"PYTHONPATH": os.pathsep.join(folders), "RELEASE_URL": "", "SOURCE_DATE_EPOCH": ""}
+    defaults = {"PYTHONPATH": os.pathsep.join(folders)} | dict.fromkeys(RELEASE_SETTINGS, "")
     return subprocess.run(
         [sys.executable, "-m", "flang_bootstrap", *words],
         cwd=directory,
         env=os.environ | defaults | variables,
+        capture_output=True,
+        encoding="utf-8",
+    )
+
+
+def run_make(directory, path, *words, make="make", **variables):
+    """With nothing in its environment but PATH and these variables."""
+    return subprocess.run(
+        [require_tool(make), *words],
+        cwd=directory,
+        env={"PATH": str(path)} | variables,
+        umask=0o077,
         capture_output=True,
         encoding="utf-8",
     )
