@@ -90,7 +90,22 @@ static decimal shortest(double number) {
     return result;
 }
 
+#define TEN(before) \
+    before "0" before "1" before "2" before "3" before "4" \
+    before "5" before "6" before "7" before "8" before "9"
+#define HUNDRED(before) \
+    TEN(before "0") TEN(before "1") TEN(before "2") TEN(before "3") TEN(before "4") \
+    TEN(before "5") TEN(before "6") TEN(before "7") TEN(before "8") TEN(before "9")
+
+/* A number below 1000 needs no memory: its digits are here, from 000 to 999. */
+static const char small_numbers[] = HUNDRED("0") HUNDRED("1") HUNDRED("2") HUNDRED("3") HUNDRED("4")
+    HUNDRED("5") HUNDRED("6") HUNDRED("7") HUNDRED("8") HUNDRED("9");
+
 static fl_text whole_text(fl_context *cx, int64_t number) {
+    if (number >= 0 && number < 1000) {
+        uint32_t size = number < 10 ? 1 : number < 100 ? 2 : 3;
+        return (fl_text){small_numbers + 3 * number + 3 - size, NULL, size, size};
+    }
     char text[24], *start = write_whole(text + sizeof text, number < 0 ? -number : number);
     if (number < 0) *--start = '-';
     return fl_text_copy(cx, start, (size_t)(text + sizeof text - start));

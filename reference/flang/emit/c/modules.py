@@ -9,7 +9,7 @@ from flang.emit.c.descriptions import (
     program_piece,
     public_piece,
 )
-from flang.emit.c.pieces import NO_HOME, Piece, Printed, declare, need, needs_of, read_marks
+from flang.emit.c.pieces import NO_HOME, Piece, Printed, declare, need, read_marks
 from flang.emit.c.printer import Printer
 from flang.emit.c.statements import routine_piece
 from flang.emit.c.terms import constant_piece
@@ -84,7 +84,7 @@ def print_piece(printer: Printer, key: str) -> Piece:
             return program_piece(printer)
 
 
-def header_needs(printer: Printer) -> list[str]:
+def header_needs(printer: Printer) -> str:
     """The program, its public functions, and every type that their values can hold."""
     marks, queue = [], []
     for position, entry in enumerate(printer.outside.entries):
@@ -98,7 +98,7 @@ def header_needs(printer: Printer) -> list[str]:
             seen.add(shape)
             types.append(shape_marks(printer, shape))
             queue += inner_shapes(printer.shapes[shape])
-    return needs_of("".join([*types, need("program", 0), *marks]))
+    return "".join([*types, need("program", 0), *marks])
 
 
 def shape_marks(printer: Printer, shape: int) -> str:
@@ -109,40 +109,43 @@ def shape_marks(printer: Printer, shape: int) -> str:
     )
 
 
-def print_pieces(printer: Printer, roots: list[str]) -> dict[str, Printed]:
-    printed: dict[str, Printed] = {}
-    queue = list(roots)
-    for key in queue:
-        if key not in printed:
-            each = printed[key] = read_marks(print_piece(printer, key))
-            queue += each.declaration_needs + each.definition_needs
+def print_pieces(printer: Printer, numbers: dict[str, int], keys: list[str]) -> list[Printed]:
+    """Print each numbered piece in turn, which may number more."""
+    printed = []
+    for key in keys:
+        piece = print_piece(printer, key)
+        piece.declaration, declaration_needs = read_marks(numbers, keys, piece.declaration)
+        piece.definition, definition_needs = read_marks(numbers, keys, piece.definition)
+        printed.append(Printed(piece, declaration_needs, definition_needs))
     return printed
 
 
 def print_sources(printer: Printer) -> Sources:
-    roots = header_needs(printer)
-    printed = print_pieces(printer, roots)
-    defined: list[list[str]] = [[] for _ in printer.origins]
-    for key in sorted(printed, key=lambda key: printed[key].piece.rank):
-        if printed[key].piece.home != NO_HOME:
-            defined[printed[key].piece.home].append(key)
-    declared = [file_declarations(printed, keys) for keys in defined]
-    exported = set(roots)
-    for module, keys in enumerate(declared):
-        exported.update(key for key in keys if printed[key].piece.home != module)
-    modules = [
-        module_text(printed, exported, *each) for each in zip(declared, defined, strict=True)
-    ]
-    header: dict[str, None] = {}
-    declare(printed, header, roots)
-    return Sources(modules, "".join(header_entry(printed[key].piece) for key in header))
+    numbers: dict[str, int] = {}
+    keys: list[str] = []
+    _, roots = read_marks(numbers, keys, header_needs(printer))
+    printed = print_pieces(printer, numbers, keys)
+    pieces = [each.piece for each in printed]
+    homed = [each for each, piece in enumerate(pieces) if piece.home != NO_HOME]
+    defined: list[list[int]] = [[] for _ in printer.origins]
+    wanted: list[list[int]] = [[] for _ in printer.origins]
+    for each in sorted(homed, key=lambda each: pieces[each].rank):
+        defined[pieces[each].home].append(each)
+        wanted[pieces[each].home] += [*printed[each].definition_needs, each]
+    *declared, header = file_declarations(printed, [*wanted, roots])
+    exported = set(header)
+    for file, own in enumerate(declared):
+        exported.update(each for each in own if pieces[each].home != file)
+    modules = [module_text(pieces, exported, *each) for each in zip(declared, defined, strict=True)]
+    return Sources(modules, "".join(header_entry(pieces[each]) for each in header))
 
 
-def file_declarations(printed: dict[str, Printed], defined: list[str]) -> list[str]:
-    declared: dict[str, None] = {}
-    for key in defined:
-        declare(printed, declared, [*printed[key].definition_needs, key])
-    return list(declared)
+def file_declarations(printed: list[Printed], wanted: list[list[int]]) -> list[list[int]]:
+    """For each file, the pieces that it wants and all that their declarations need."""
+    files: list[dict[int, None]] = [{} for _ in wanted]
+    for declared, needs in zip(files, wanted, strict=True):
+        declare(printed, declared, needs)
+    return [list(declared) for declared in files]
 
 
 def declaration_line(piece: Piece, is_exported: bool) -> str:
@@ -155,10 +158,14 @@ def header_entry(piece: Piece) -> str:
 
 
 def module_text(
-    printed: dict[str, Printed], exported: set[str], declared: list[str], defined: list[str]
+    pieces: list[Piece], exported: set[int], declared: list[int], defined: list[int]
 ) -> str:
-    parts = [declaration_line(printed[key].piece, key in exported) for key in declared]
-    for key in defined:
-        piece = printed[key].piece
-        parts.append(f"\n{piece.comment}{'' if key in exported else 'static '}{piece.definition}\n")
+    parts = [declaration_line(pieces[each], each in exported) for each in declared]
+    for each in defined:
+        piece = pieces[each]
+        parts += [
+            f"\n{piece.comment}{'' if each in exported else 'static '}",
+            piece.definition,
+            "\n",
+        ]
     return "".join(parts)

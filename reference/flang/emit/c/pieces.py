@@ -26,9 +26,11 @@ class Piece:
 
 @dataclass(slots=True)
 class Printed:
+    """Pieces are numbered as they are first needed."""
+
     piece: Piece
-    declaration_needs: list[str]
-    definition_needs: list[str]
+    declaration_needs: list[int]
+    definition_needs: list[int]
 
 
 def need(kind: str, number: int) -> str:
@@ -56,25 +58,20 @@ def function_text(heading: str, body: list[str]) -> str:
     return "\n".join([heading + " {", *body, "}"])
 
 
-def needs_of(text: str) -> list[str]:
-    return text.split(MARK)[1::2]
+def read_marks(numbers: dict[str, int], keys: list[str], text: str) -> tuple[str, list[int]]:
+    """Take the marks out of a text, and number the pieces that they name. `keys` lists those."""
+    parts = text.split(MARK)
+    needed = dict.fromkeys(parts[1::2])
+    for key in needed:
+        if key not in numbers:
+            numbers[key] = len(keys)
+            keys.append(key)
+    return "".join(parts[::2]), [numbers[key] for key in needed]
 
 
-def unmarked(text: str) -> str:
-    return "".join(text.split(MARK)[::2])
-
-
-def read_marks(piece: Piece) -> Printed:
-    declaration, definition = piece.declaration, piece.definition
-    plain = Piece(
-        piece.home, piece.rank, unmarked(declaration), piece.comment, unmarked(definition)
-    )
-    return Printed(plain, needs_of(declaration), needs_of(definition))
-
-
-def declare(printed: dict[str, Printed], declared: dict[str, None], keys: list[str]) -> None:
+def declare(printed: list[Printed], declared: dict[int, None], needs: list[int]) -> None:
     """Add these pieces to a file, each after those that its declaration needs."""
-    for key in keys:
-        if key not in declared:
-            declare(printed, declared, printed[key].declaration_needs)
-            declared[key] = None
+    for each in needs:
+        if each not in declared:
+            declare(printed, declared, printed[each].declaration_needs)
+            declared[each] = None
