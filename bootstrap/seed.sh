@@ -68,10 +68,9 @@ unpack_seed() {
         set -- build/seed/unpacked/*
         if [ -f "$1/bin/flang" ]; then
             cp "$1/bin/flang" build/seed/flang
-        elif [ -f "$1/Makefile" ] && [ -d "$1/c" ]; then
-            (cd "$1" && CFLAGS="-O0 $CFLAGS" "${MAKE:-make}" -s -j "$cores" flang) ||
+        elif [ -f "$1/c/flang_runtime.h" ]; then
+            compile "$1/c" build/seed/objects -O0 build/seed/flang ||
                 fail "$CC cannot build the seed."
-            cp "$1/flang" build/seed/flang
         else
             fail "SEED is '$SEED', which is not a release of flang."
         fi
@@ -83,6 +82,7 @@ unpack_seed() {
 # print_c COMPILER DIRECTORY
 print_c() {
     rm -rf "$2"
+    # shellcheck disable=SC2086 # They are meant to be split.
     "$1" $emit_words --out "$2" >/dev/null
 }
 
@@ -192,7 +192,8 @@ quick() {
         fail "make quick needs a compiler to start from. Run make bootstrap once, or give a SEED."
     SEED=${SEED:-build/quick/seed}
     find_seed
-    print_c "$seed" build/quick/c || too_old
+    print_c "$seed" build/quick/c ||
+        fail "" "If the sources are right, the seed is too old for them: run make bootstrap."
     compile build/quick/c build/quick/objects -O0 build/flang || fail "$CC cannot build the C."
     echo "build/flang is built; make bootstrap checks its fixed point"
 }

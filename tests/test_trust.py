@@ -120,8 +120,11 @@ def test_what_is_not_in_the_contents_is_checked_too():
 
 @pytest.mark.parametrize(
     "packed",
-    [b"", b"text", gzip.compress(b"text"), make_archive(paths(WANTED), 1)[:-20]],
-    ids=["empty", "not gzip", "not tar", "cut short"],
+    [
+        *(b"", b"text", gzip.compress(b"text"), make_archive(paths(WANTED), 1)[:-20]),
+        repacked(lambda members: members[0].pax_headers.update(mtime="nan")),
+    ],
+    ids=["empty", "not gzip", "not tar", "cut short", "no time"],
 )
 def test_what_is_no_tarball_is_refused(tmp_path, packed):
     (tmp_path / "a.tar.gz").write_bytes(packed)

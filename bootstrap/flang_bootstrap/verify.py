@@ -21,11 +21,13 @@ from flang_release.tarball import tarball_files
 
 # Far above any release, and low enough for an archive that unpacks without end.
 MOST_BYTES = 200_000_000
+DAMAGE = (tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError, ValueError, OverflowError)
 
 
 @dataclass(frozen=True, slots=True)
 class Archive:
     packed: bytes
+    time: int
     members: list[tarfile.TarInfo]
     files: dict[str, bytes]
 
@@ -41,14 +43,14 @@ def open_archive(packed: bytes) -> Archive:
     if not members:
         raise tarfile.ReadError("it holds no files")
     files = {m.name: plain[m.offset_data : m.offset_data + m.size] for m in members if m.isreg()}
-    return Archive(packed, members, files)
+    return Archive(packed, int(members[0].mtime), members, files)
 
 
 def read_tarball(path: Path) -> Archive:
     packed = path.read_bytes()
     try:
         return open_archive(packed)
-    except (tarfile.TarError, gzip.BadGzipFile, EOFError, zlib.error) as error:
+    except DAMAGE as error:
         raise BootstrapError(f"{path} cannot be read as a .tar.gz: {error}") from None
 
 
@@ -60,7 +62,7 @@ def verify_release(build: Path, theirs: Archive) -> str:
 
 
 def compare_release(wanted: dict[PurePosixPath, bytes], theirs: Archive) -> str:
-    ours = open_archive(make_archive(wanted, int(theirs.members[0].mtime)))
+    ours = open_archive(make_archive(wanted, theirs.time))
     if fault := find_fault(ours, theirs):
         raise BootstrapError(f"not verified: {fault}")
     verdict = f"verified: all {len(ours.files)} files are what these sources give"
@@ -77,17 +79,17 @@ def find_fault(ours: Archive, theirs: Archive) -> str | None:
     for member in theirs.members:
         if counts[member.name] > 1:
             return f"{member.name!r} is in the tarball {counts[member.name]} times."
-        if member.name not in known:
-            continue
-        if member.type != known[member.name].type:
+        if member.name in known and member.type != known[member.name].type:
             return f"{member.name} is not a {'file' if member.name in ours.files else 'directory'}."
-        if member.mode != known[member.name].mode:
-            return f"{member.name} has the mode {member.mode:o}, not {known[member.name].mode:o}."
     # Other sources explain other C, so they come first.
     names = sorted(differing_names(ours.files, theirs.files), key=lambda n: "/source/" not in n)
     if names:
         labels = ("this checkout", "the tarball")
         head = f"the tarball differs from this checkout in {len(names)} of {len(ours.files)} files."
         return "\n".join([head, *describe_files(names, ours.files, theirs.files, labels)])
-    surplus = [name for name in counts if name not in known]
-    return f"{surplus[0]!r} is only in the tarball." if surplus else None
+    for member in theirs.members:
+        if member.name not in known:
+            return f"{member.name!r} is only in the tarball."
+        if member.mode != known[member.name].mode:
+            return f"{member.name} has the mode {member.mode:o}, not {known[member.name].mode:o}."
+    return None
