@@ -48,14 +48,15 @@ static int read_key(void) {
 
 static fl_text line_of(const editor *e) { return FL_ITEMS(fl_text, e->history)[e->at]; }
 
+FL_DEFINE_REPLACE(replace_text, fl_text, fl_text_drop)
+
 /* Replace the characters from `start` up to `end`, counted from 0. */
 static void splice(editor *e, uint32_t start, uint32_t end, fl_text inserted) {
     fl_text line = line_of(e);
     fl_text parts[3] = {fl_text_substring(e->cx, line, 1, start), inserted,
                         fl_text_substring(e->cx, line, end + 1.0, line.length)};
     line = fl_text_join_parts(e->cx, 3, parts);
-    e->history =
-        fl_list_store(e->cx, &fl_text_items, sizeof line, e->history, e->at, &line);
+    e->history = replace_text(e->cx, &fl_text_items, e->history, e->at, line);
     e->cursor = start + inserted.length;
     fl_text_drop(e->cx, inserted);
 }

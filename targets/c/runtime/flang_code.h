@@ -44,7 +44,7 @@ static inline uintptr_t fl_stack_address(void) {
 #endif
 }
 
-static inline void fl_check_stack(fl_context *cx) {
+FL_INLINE void fl_check_stack(fl_context *cx) {
     if (!FL_LIKELY(fl_stack_address() > cx->stack_limit)) fl_fail(cx, "host-stack", 0, NULL);
 }
 
@@ -60,14 +60,14 @@ void fl_run_freer(fl_context *cx, fl_cell *cell, fl_freer *freer);
 #define FL_IS_SMALL(size) ((size) <= FL_SMALL_BYTES)
 #endif
 
-static inline void *fl_allocate(fl_context *cx, size_t size) {
+FL_INLINE void *fl_allocate(fl_context *cx, size_t size) {
     void *block = FL_IS_SMALL(size) ? cx->free_lists[(size + 7) / 8] : NULL;
     if (!FL_LIKELY(block)) return fl_allocate_slowly(cx, size);
     FL_COPY(&cx->free_lists[(size + 7) / 8], block, sizeof block);
     return block;
 }
 
-static inline void fl_cell_free(fl_context *cx, void *block, size_t size) {
+FL_INLINE void fl_cell_free(fl_context *cx, void *block, size_t size) {
     if (FL_IS_SMALL(size)) {
         FL_COPY(block, &cx->free_lists[(size + 7) / 8], sizeof block);
         cx->free_lists[(size + 7) / 8] = block;
@@ -76,7 +76,7 @@ static inline void fl_cell_free(fl_context *cx, void *block, size_t size) {
     }
 }
 
-static inline fl_cell *fl_box(fl_context *cx, const void *filled, size_t size) {
+FL_INLINE fl_cell *fl_box(fl_context *cx, const void *filled, size_t size) {
     return FL_COPY(fl_allocate(cx, size), filled, size);
 }
 
@@ -127,7 +127,7 @@ static inline fl_bool fl_number_equal(double left, double right) {
 
 /* A whole number from 0 to 2^52 as an integer. Any other, -0 included, gives one above 2^52.
  * Adding 2^52 rounds a number into the low bits, with no conversion that could overflow. */
-static inline uint64_t fl_count_of(double number) {
+FL_INLINE uint64_t fl_count_of(double number) {
     double raised = number + 0x1p52;
     if (!FL_LIKELY(fl_number_bits(raised - 0x1p52) == fl_number_bits(number))) return UINT64_MAX;
     return fl_number_bits(raised) - fl_number_bits(0x1p52);
@@ -169,14 +169,14 @@ static inline fl_bool fl_is_whole(double number) {
 }
 
 /* The index, from 0, of a position among `length` items or characters. */
-static inline size_t fl_index(fl_context *cx, fl_bool is_list, double position, uint32_t length) {
+FL_INLINE size_t fl_index(fl_context *cx, fl_bool is_list, double position, uint32_t length) {
     uint64_t index = fl_count_of(position) - 1;
     if (!FL_LIKELY(index < length)) fl_fail_position(cx, is_list, position, length);
     return index;
 }
 
-static inline size_t fl_whole_index(fl_context *cx, fl_bool is_list, int64_t position,
-                                    uint32_t length) {
+FL_INLINE size_t fl_whole_index(fl_context *cx, fl_bool is_list, int64_t position,
+                                uint32_t length) {
     if (!FL_LIKELY((uint64_t)position - 1 < length)) fl_fail_position(cx, is_list, position, length);
     return position - 1;
 }
@@ -221,7 +221,7 @@ static inline fl_list fl_list_dup(fl_list list) {
     return list;
 }
 
-static inline fl_list fl_list_push(size_t size, fl_list list, const void *item) {
+FL_INLINE fl_list fl_list_push(size_t size, fl_list list, const void *item) {
     FL_COPY((char *)fl_list_items(list, size) + list.length * size, item, size);
     list.buffer->last++;
     list.length++;

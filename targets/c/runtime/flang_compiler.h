@@ -40,6 +40,13 @@
 #define FL_COMPARE memcmp
 #endif
 
+/* For a path so short that a call would cost more than the work. */
+#if defined(__GNUC__) && defined(__OPTIMIZE__)
+#define FL_INLINE static inline __attribute__((always_inline))
+#else
+#define FL_INLINE static inline
+#endif
+
 /* GCC follows paths that a static value's count of 0, or its tag, rules out. */
 #if defined(__GNUC__) && !defined(__clang__)
 #pragma GCC diagnostic ignored "-Warray-bounds"

@@ -12,18 +12,22 @@ double fl_text_find(fl_context *cx, fl_text text, fl_text sought, double start);
 double fl_square_root(double number);
 uint32_t fl_word_slowly(double number);
 
-static inline fl_list fl_list_store(fl_context *cx, const fl_items *items, size_t size,
-                                    fl_list list, uint64_t index, void *item) {
-    if (!FL_LIKELY(index < list.length)) {
-        if (items->drop) items->drop(cx, item, 1);
-        return list;
+#define FL_FORGET(cx, value) (void)(value)
+
+/* «Replace item» for one type, so that an item is stored and dropped without a call. */
+#define FL_DEFINE_REPLACE(name, T, drop_one)                                                \
+    FL_INLINE fl_list name(fl_context *cx, const fl_items *items, fl_list list,             \
+                           uint64_t index, T item) {                                        \
+        if (!FL_LIKELY(index < list.length)) {                                              \
+            if (items->drop) items->drop(cx, (T[1]){item}, 1);                              \
+            return list;                                                                    \
+        }                                                                                   \
+        if (!FL_LIKELY(list.buffer->count == 1)) list = fl_list_copy(cx, items, list);      \
+        T *place = (T *)fl_list_items(list, sizeof(T)) + index;                             \
+        drop_one(cx, *place);                                                               \
+        *place = item;                                                                      \
+        return list;                                                                        \
     }
-    if (!FL_LIKELY(list.buffer->count == 1)) list = fl_list_copy(cx, items, list);
-    char *place = (char *)fl_list_items(list, size) + index * size;
-    if (items->drop) items->drop(cx, place, 1);
-    FL_COPY(place, item, size);
-    return list;
-}
 
 static inline double fl_floor(double number) {
     if (!(number > -FL_MAX_WHOLE && number < FL_MAX_WHOLE) || number == 0) return number;

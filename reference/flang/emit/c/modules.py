@@ -24,6 +24,7 @@ from flang.emit.c.types import (
     equal_piece,
     free_piece,
     items_piece,
+    replace_piece,
     runs_piece,
     typedef_piece,
 )
@@ -64,6 +65,8 @@ def print_piece(printer: Printer, key: str) -> Piece:
             return free_piece(printer, number)
         case "copy":
             return copy_piece(printer, number)
+        case "replace":
+            return replace_piece(printer, number)
         case "runs":
             return runs_piece(printer, number)
         case "items":

@@ -109,6 +109,8 @@ def fill_hole(printer: Printer, term: Operate, operands: list[str], hole: str) -
             return c_type(printer, item_shape(printer, term))
         case "I":
             return items_of(printer, item_shape(printer, term))
+        case "R":
+            return derived(printer, "replace", item_shape(printer, term))
         case "A":
             return c_type(printer, term.operands[0].shape)
         case "D":

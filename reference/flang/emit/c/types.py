@@ -152,6 +152,12 @@ def runs_piece(printer: Printer, shape: int) -> Piece:
     return local_piece(f"FL_DEFINE_ITEMS_FUNCTIONS({name}, {c_type(printer, shape)}, {counting})")
 
 
+def replace_piece(printer: Printer, shape: int) -> Piece:
+    name = own_symbol(printer, "replace", shape)
+    drop = drop_function(printer, shape) if is_counted(printer, shape) else "FL_FORGET"
+    return local_piece(f"FL_DEFINE_REPLACE({name}, {c_type(printer, shape)}, {drop})")
+
+
 def items_piece(printer: Printer, shape: int) -> Piece:
     symbol, runs = own_symbol(printer, "items", shape), derived(printer, "runs", shape)
     counting = f"{runs}_dup, {runs}_drop" if is_counted(printer, shape) else "NULL, NULL"
