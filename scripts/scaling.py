@@ -17,7 +17,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -28,6 +28,7 @@ from support.costs import MAX_GIGABYTES, Cost, command_words, run_capped
 from support.large_programs import FAULTY, GROWING, SPELT_OUT, write_program
 
 GROWTH, BUDGET = 10, 15
+GNU_TIME = shutil.which("gtime") or shutil.which("time") or ""
 COMMANDS = ["check", "emit"]
 # A ratio past this is measured again, until there are so many rounds.
 DOUBTFUL, ROUNDS = 12.5, 5
@@ -66,7 +67,14 @@ def typical_cost(run: Callable[[Path], Cost], path: Path, count: int) -> Cost:
 
 
 def native_costs(flang: Path, command: str, paths: list[Path], seconds: int) -> list[Cost]:
-    run = partial(run_capped, [str(flang)], command, seconds=seconds)
+    """A process's peak is never below that of the one that forked it. GNU time is small enough."""
+
+    def run(path: Path) -> Cost:
+        cost = run_capped([GNU_TIME, "-f", "%M", str(flang)], command, path, seconds)
+        if cost.status < 0:
+            return cost
+        return replace(cost, peak_bytes=int(cost.errors.split()[-1]) * 1024)
+
     return [typical_cost(run, path, count) for path, count in zip(paths, [3, 3, 1], strict=True)]
 
 
@@ -129,6 +137,8 @@ def read_options() -> argparse.Namespace:
         parser.error(f"no program {unknown[0]}; there are: {', '.join(GROWING | FAULTY)}")
     if not options.flang.is_file():
         parser.error(f"no compiler at {options.flang}; run `make bootstrap`, or give --flang")
+    if not GNU_TIME:
+        parser.error("GNU time is not installed")
     return options
 
 
