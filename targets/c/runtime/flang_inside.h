@@ -45,7 +45,7 @@ typedef struct fl_state {
 
     fl_block blocks; /* A ring of everything that came from malloc. */
     char *fresh;
-    size_t fresh_size, live_blocks;
+    size_t fresh_size, chunk_count, live_blocks;
     void *spares[FL_SPARE_SIZES];
     fl_pending *pending;
     size_t pending_count, pending_capacity, free_depth;

@@ -1,9 +1,17 @@
 /* A context's heap: free lists for small blocks, spares for larger ones, and bounded freeing. */
+#ifndef _DEFAULT_SOURCE
+#define _DEFAULT_SOURCE /* For madvise. */
+#endif
 #include "flang_inside.h"
 
 #include <stdio.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 #define CHUNK_BYTES 65536
+#define SMALL_CHUNKS 64 /* A heap that outgrows so many goes on in huge pages. */
+#define HUGE_PAGE ((size_t)2 << 20)
 #define LARGEST_SPARE ((size_t)2 * FL_SMALL_BYTES << (FL_SPARE_SIZES - 1))
 #define MAX_FREE_DEPTH 64 /* Below this, cells wait in a list, so that freeing needs no stack. */
 
@@ -31,14 +39,27 @@ static void *new_block(fl_context *cx, size_t size) {
     return block + 1;
 }
 
+/* Faults on ordinary pages would take a tenth of the time of a program that builds large trees. */
+static void new_chunk(fl_context *cx) {
+    fl_state *state = fl_state_of(cx);
+#ifdef MADV_HUGEPAGE
+    if (state->chunk_count++ >= SMALL_CHUNKS) {
+        char *block = new_block(cx, 9 * HUGE_PAGE);
+        state->fresh = block + -(uintptr_t)block % HUGE_PAGE;
+        state->fresh_size = 8 * HUGE_PAGE;
+        madvise(state->fresh, state->fresh_size, MADV_HUGEPAGE);
+        return;
+    }
+#endif
+    state->fresh = new_block(cx, CHUNK_BYTES);
+    state->fresh_size = CHUNK_BYTES;
+}
+
 void *fl_allocate_slowly(fl_context *cx, size_t size) {
     fl_state *state = fl_state_of(cx);
     size = fl_block_size(size);
     if (FL_IS_SMALL(size)) {
-        if (state->fresh_size < size) {
-            state->fresh = new_block(cx, CHUNK_BYTES);
-            state->fresh_size = CHUNK_BYTES;
-        }
+        if (state->fresh_size < size) new_chunk(cx);
         state->fresh_size -= size;
         return (state->fresh += size) - size;
     }
@@ -101,6 +122,7 @@ void fl_clear_heap(fl_context *cx) {
         state->cursors[i] = (fl_cursor){{NULL, NULL, 0, 0}, 0, 0};
     }
     state->fresh_size = state->live_blocks = state->pending_count = state->free_depth = 0;
+    state->chunk_count = 0;
     state->outcome = FL_EMPTY_LIST;
     state->purpose = FL_TO_SHOW;
 }

@@ -8,6 +8,14 @@ const fl_items fl_byte_items = {1, NULL, NULL, 0};
 
 static fl_bool is_continuation(char byte) { return (byte & 0xC0) == 0x80; }
 
+/* Whether the first eight of so many bytes are all ASCII. */
+static fl_bool starts_ascii(const char *bytes, size_t size) {
+    uint64_t word;
+    if (size < sizeof word) return 0;
+    memcpy(&word, bytes, sizeof word);
+    return !(word & 0x8080808080808080u);
+}
+
 static size_t distance(size_t left, size_t right) {
     return left < right ? right - left : left - right;
 }
@@ -25,6 +33,11 @@ static void walk(fl_cursor *cursor, size_t index) {
 /* Walk from the nearest known place. A cursor that is far off is left where it is, since it may
  * belong to another scan of the same string. */
 size_t fl_text_seek(fl_context *cx, const fl_text *text, size_t index) {
+    if (index <= NEAR) {
+        size_t offset = 0;
+        while (index--) offset += fl_character_size(text->bytes + offset);
+        return offset;
+    }
     fl_state *state = fl_state_of(cx);
     fl_bool is_late = index > text->length / 2;
     fl_cursor end = {*text, is_late ? text->length : 0, is_late ? text->size : 0}, *cursor = &end;
@@ -193,6 +206,10 @@ size_t fl_valid_utf8(const char *bytes, size_t size) {
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
     size_t offset = 0;
     while (offset < size) {
+        if (starts_ascii(bytes + offset, size - offset)) {
+            offset += 8;
+            continue;
+        }
         unsigned char lead = (unsigned char)bytes[offset];
         uint32_t count = fl_character_size(bytes + offset);
         if (lead >= 0x80) {
