@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 
 from flang.root import data_root, version
-from flang_bootstrap.c_compiler import build_executable, host_compiler
+from flang_bootstrap.c_compiler import build_executable, extra_flags, host_compiler
 from flang_bootstrap.differences import read_files
 from flang_bootstrap.fixed_point import check_fixed_point
 from flang_bootstrap.pipeline import locked
@@ -136,6 +136,14 @@ def test_the_manifest_can_be_checked_with_sha256sum(bootstrapped, tmp_path):
     assert {name: each["sha256"] for name, each in manifest["artefacts"].items()} == {
         name: of_file(dist / name) for name in read_files(dist) if name != "manifest.json"
     }
+
+
+def test_the_parts_that_do_the_work_are_optimised(bootstrapped, tmp_path):
+    with host_compiler(tmp_path) as cc:
+        flags = extra_flags(cc, bootstrapped / "build/stage0/c")
+    plain = {path.stem for path, extra in flags.items() if "-O0" in extra}
+    assert {"output", "hints", "load"} <= plain
+    assert not {"lexer", "infer", "machine", "c_statements", "tables", "flang_list"} & plain
 
 
 def test_a_release_grows_is_checked_and_is_removed_by_its_manifest(tmp_path):

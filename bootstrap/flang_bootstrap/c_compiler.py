@@ -12,22 +12,27 @@ import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 
+from flang.root import data_root
 from flang_bootstrap.stamps import Stamp, digest, remove
 from flang_bootstrap.steps import CORES, run_program
 from flang_release.manifest import Build
 
 ZIG_CC = (str(files("ziglang") / "zig"), "cc")
 # Without -s the binary would hold the paths of Zig's start-up code.
-FLAGS = (
-    *("-std=c99", "-O2", "-g0", "-s", "-mcpu=baseline", "-pthread"),
-    # Inlining every fast path is a quarter of the build.
-    *("-mllvm", "-inline-threshold=25", "-mllvm", "-inlinehint-threshold=25"),
+FLAGS = ("-std=c99", "-O2", "-g0", "-s", "-mcpu=baseline", "-pthread")
+# Optimising takes four times as long. These sources are half of the compiler, and do little work.
+UNOPTIMISED = (
+    *("self/cli/*", "self/hints/*", "self/native/*", "self/repl/*", "self/emit/[!c]*/*"),
+    *("self/emit/c?*/*", "self/*/dump.flang", "self/syntax/ast.flang", "self/diagnostics.flang"),
+    *(f"self/check/{name}.flang" for name in ("answers", "disk", "embed", "load", "search")),
 )
+UNOPTIMISED_FLAGS = ("-O0", "-fno-sanitize=undefined")
+MODULE_NAME = re.compile("(?:^| for the )module («.*»)", re.MULTILINE)
 # The release of 2018. The binary runs on it and on every later one.
 GLIBC = "2.28"
 
@@ -60,7 +65,7 @@ def host_compiler(caches: Path) -> Iterator[CCompiler]:
     else:
         target = f"{machine}-linux-musl"
     with zig_compiler(target, flags, caches) as cc:
-        yield cc
+        yield replace(cc, description=replace(cc.description, unoptimised=UNOPTIMISED))
 
 
 @contextmanager
@@ -85,13 +90,31 @@ def warm_up(cc: CCompiler) -> None:
         run_program([*cc.command, "empty.c", "-lm", "-o", "empty"], cc.cache, cc.environment)
 
 
-def compile_command(cc: CCompiler, sample: Path) -> Callable[[str, str], list[str]]:
+def module_name(path: Path) -> str | None:
+    """That of a source of the compiler, or of the one that a C file was printed from."""
+    found = MODULE_NAME.search(path.read_text("utf-8"))
+    return found[1] if found else None
+
+
+def extra_flags(cc: CCompiler, c: Path) -> dict[Path, tuple[str, ...]]:
+    """Every C file, with the flags that it takes beyond the compiler's own."""
+    paths = [path for each in cc.description.unoptimised for path in data_root().glob(each)]
+    names = {module_name(path) for path in paths if path.suffix == ".flang"} - {None}
+    return {
+        source: UNOPTIMISED_FLAGS if module_name(source) in names else ()
+        for source in sorted(c.glob("*.c"))
+    }
+
+
+def compile_command(
+    cc: CCompiler, flags: Sequence[str], sample: Path
+) -> Callable[[str, str], list[str]]:
     """The words that compile a source to an object, in the directory of the source `sample`.
 
     `zig cc` starts a second process for each file, and hashes and copies what that reads and
     writes: a fifth of the whole build. So it is asked once for that process's command.
     """
-    words = [*cc.command, "-c", sample.name, "-o", "object.o"]
+    words = [*cc.command, *flags, "-c", sample.name, "-o", "object.o"]
     if cc.program == ZIG_CC:
         shown = os.fsdecode(run_program([*words, "-###"], sample.parent, cc.environment))
         quoted = re.findall(r'"((?:\\.|[^"\\])*)"', shown[shown.index('\n "') :])
@@ -102,13 +125,14 @@ def compile_command(cc: CCompiler, sample: Path) -> Callable[[str, str], list[st
 def build_executable(cc: CCompiler, c: Path, objects: Path, executable: Path) -> str:
     """Gives a remark on how much was compiled."""
     headers = [(header.name, digest(header)) for header in sorted(c.glob("*.h"))]
+    flags = extra_flags(cc, c)
     stamps = {
         source: Stamp(
             objects / f"{source.stem}.stamp",
-            [cc.description, headers, digest(source)],
+            [cc.description, flags[source], headers, digest(source)],
             [objects / f"{source.stem}.o"],
         )
-        for source in sorted(c.glob("*.c"))
+        for source in flags
     }
     objects.mkdir(parents=True, exist_ok=True)
     for leftover in objects.iterdir():
@@ -116,7 +140,7 @@ def build_executable(cc: CCompiler, c: Path, objects: Path, executable: Path) ->
             remove(leftover)
     stale = {source: stamp for source, stamp in stamps.items() if not stamp.holds()}
     if stale:
-        compile_files(cc, stale)
+        compile_files(cc, flags, stale)
     names = [stamp.outputs[0].name for stamp in stamps.values()]
     # macOS and Windows record the name of the output, so it has its own from the start.
     run_program([*cc.command, *names, "-lm", "-o", executable.name], objects, cc.environment)
@@ -124,14 +148,18 @@ def build_executable(cc: CCompiler, c: Path, objects: Path, executable: Path) ->
     return f"{len(stale)} of {len(stamps)} files compiled"
 
 
-def compile_files(cc: CCompiler, stamps: Mapping[Path, Stamp]) -> None:
-    # The largest go first, so that no core is left alone with one at the end.
-    by_size = sorted(stamps, key=lambda source: source.stat().st_size, reverse=True)
-    command = compile_command(cc, by_size[0])
+def compile_files(
+    cc: CCompiler, flags: Mapping[Path, tuple[str, ...]], stamps: Mapping[Path, Stamp]
+) -> None:
+    # The slowest go first, so that no core is left alone with one at the end.
+    by_size = sorted(stamps, key=lambda source: (flags[source], -source.stat().st_size))
+    wanted = {flags[source] for source in stamps}
+    commands = {each: compile_command(cc, each, by_size[0]) for each in wanted}
 
     def compile_file(source: Path) -> None:
         (made,) = stamps[source].outputs
-        run_program(command(source.name, str(made)), source.parent, cc.environment)
+        command = commands[flags[source]](source.name, str(made))
+        run_program(command, source.parent, cc.environment)
         stamps[source].write()
 
     with ThreadPoolExecutor(CORES) as pool:

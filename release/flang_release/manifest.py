@@ -21,8 +21,11 @@ LOCAL_URL = re.compile(rb'^  url "file:.*\n', re.MULTILINE)
 
 @dataclass(frozen=True, slots=True)
 class Build:
+    """`unoptimised` are patterns for the sources whose C is compiled with `-O0` instead."""
+
     compiler: str
     flags: tuple[str, ...]
+    unoptimised: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,8 +63,8 @@ def read_manifest(dist: Path) -> Manifest | None:
 
     def typed(members: dict[str, object]) -> object:
         match members:
-            case {"compiler": str(compiler), "flags": list(flags)}:
-                return Build(compiler, tuple(flags))
+            case {"compiler": str(compiler), "flags": list(flags), "unoptimised": list(sources)}:
+                return Build(compiler, tuple(flags), tuple(sources))
         return members
 
     try:
