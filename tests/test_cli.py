@@ -215,7 +215,8 @@ def test_dump(both, stage):
 def test_timings_name_each_stage(command):
     done = run(command, *EMIT, "--out", "out", "--timings", stdout=subprocess.PIPE)
     stages = re.findall(r"(?m)^(\w+) +\d+\.\d ms$", done.stderr)
-    assert stages == ["syntax", "link", "types", "totality", "limits", "constants", "emit", "write"]
+    checks = ["syntax", "link", "types", "totality", "limits", "constants"]
+    assert stages == [*checks, "special", "lowered", "owned", "print", "write"]
 
 
 def test_emit_writes_what_it_prints_and_leaves_unchanged_files(both, flang):

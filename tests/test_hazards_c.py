@@ -19,6 +19,7 @@ from support.c_tools import ZIG, Failed, emit, make, replies, request, under_lim
 from support.command_line import run_reference
 from support.compiled import FLAVOURS, QUICK, Flavour, build_file
 from support.hazard_programs import EDGES, HAZARDS, NUMBER_TEXTS, REFUSED, WILD_POSITIONS, function
+from support.random_updates import UPDATES
 
 OPTIMISED = Flavour("optimised", ("gcc", "-O2"))
 LIFTED = {"steps": 0, "depth": 0}
@@ -27,6 +28,10 @@ MILLION = 1_000_000
 GROWING = [
     "Add", "Prepend", "Tail", "Both ends", "Stack", "Queue",
     "Join after", "Join before", "Join around", "Text tail", "Scan", "Mirror", "Measured",
+]  # fmt: skip
+UPDATING = [
+    "In the update", "Before a branch", "Through a call", "After a look", "Inside a field",
+    "Out of a list",
 ]  # fmt: skip
 ETERNITY = "модуль «Часы»\nфункция «Вечность»\n  возвращает число\n  «Вечность»\n"
 
@@ -68,22 +73,22 @@ def processor_seconds(process):
     return time.clock_gettime(~process.pid << 3 | 2)
 
 
-def cost(driver, name, count):
+def cost(driver, name, count, *more):
     """The best time of three calls, and the memory that they took."""
     with serving(driver) as process:
         before, times = peak_bytes(process), []
         for _ in range(3):
             start = processor_seconds(process)
-            reply = ask(process, request(name, count))
+            reply = ask(process, request(name, count, *more))
             times.append(processor_seconds(process) - start)
             assert reply == {"ok": True, "value": {"n": str(count)}}
         return min(times), peak_bytes(process) - before
 
 
-def is_linear(driver, name, count):
+def is_linear(driver, name, count, *more):
     """Ten times the work takes 10 times as long, or 100 if quadratic. The rest is for noise."""
-    short, _ = cost(driver, name, count // 10)
-    long, memory = cost(driver, name, count)
+    short, _ = cost(driver, name, count // 10, *more)
+    long, memory = cost(driver, name, count, *more)
     return long < 30 * short + 0.05 and memory < 200 * count
 
 
@@ -177,6 +182,13 @@ def test_growing_and_shrinking_are_linear(driver, name):
 @pytest.mark.slow
 def test_quadratic_growth_is_caught(driver):
     assert not is_linear(driver, "Copy", 10_000)
+    assert not is_linear(build_file(UPDATES).driver, "Repeat update", 60_000, "Copy")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("way", UPDATING)
+def test_a_field_of_a_wide_record_grows_in_place(way):
+    assert is_linear(build_file(UPDATES).driver, "Repeat update", 200_000, way)
 
 
 @pytest.mark.slow

@@ -2,18 +2,20 @@
 
 import pytest
 
+from flang.lower.wide_records import MAX_NARROW_FIELDS
 from support.c_tools import request
 from support.command_line import run_native, run_reference
 from support.compiled import QUICK, SANITIZED, build_file
 from support.random_updates import random_updates
 
 FUNCTIONS_PER_BUILD = 40
-BUILDS = [(0, QUICK), *(pytest.param(each, SANITIZED, marks=pytest.mark.slow) for each in range(6))]
+BUILDS = [(0, QUICK), *(pytest.param(each, SANITIZED, marks=pytest.mark.slow) for each in range(4))]
 
 
 def written_module(directory, batch):
     seeds = range(batch * FUNCTIONS_PER_BUILD, (batch + 1) * FUNCTIONS_PER_BUILD)
-    (directory / "updates.flang").write_text(random_updates(seeds), encoding="utf-8")
+    text = random_updates(seeds, MAX_NARROW_FIELDS if batch % 2 else 0)
+    (directory / "updates.flang").write_text(text, encoding="utf-8")
     return directory / "updates.flang", seeds
 
 

@@ -123,7 +123,12 @@ def random_function(seed):
     ]
 
 
-def random_updates(seeds):
-    """A module with a function «Probe N» for each seed. It takes a list of numbers and a flag."""
+def random_updates(seeds, padding):
+    """A module with a function «Probe N» for each seed. It takes a list of numbers and a flag.
+
+    The record gets `padding` more fields.
+    """
     lines = [line for seed in seeds for line in random_function(seed)]
-    return UPDATES.read_text("utf-8") + "\n".join(lines) + "\n"
+    fields = "".join(f"  pad{each} may be number\n" for each in range(padding))
+    declarations = UPDATES.read_text("utf-8").replace("object «Wide»\n", "object «Wide»\n" + fields)
+    return declarations + "\n".join(lines) + "\n"

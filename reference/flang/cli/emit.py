@@ -1,5 +1,7 @@
 """The command `emit`: generated code, printed as JSON or written to a directory."""
 
+from functools import partial
+
 from flang.check.linked import TextFile
 from flang.cli.invocation import Invocation, flag_count, wants_json
 from flang.cli.output import FINE, WRONG_CALL, failure, timed, write_json, write_output
@@ -37,8 +39,8 @@ def emit_command(invocation: Invocation) -> int:
     directory = invocation.flags.get("--out", "")
     changed = 0
     try:
-        with timed(invocation, "emit"):
-            files = emit_c(checked.program, emit_options(invocation, checked))
+        options = emit_options(invocation, checked)
+        files = emit_c(checked.program, options, partial(timed, invocation))
         if directory:
             with timed(invocation, "write"):
                 changed = save_files(directory, files)

@@ -1,6 +1,9 @@
 """Take a checked program through the lowering stages to the files of a target."""
 
+from contextlib import nullcontext
+
 from flang.check.linked import TextFile
+from flang.check.stages import Timer
 from flang.check.typed import Program
 from flang.emit.c.files import print_files
 from flang.emit.c.printer import c_templates, start_printer
@@ -18,12 +21,16 @@ def c_lowering(options: EmitOptions, is_explaining: bool) -> Lowering:
     return Lowering(is_counting(options), is_explaining, list(c_templates()))
 
 
-def emit_c(program: Program, options: EmitOptions) -> list[TextFile]:
-    special = specialise(program, options.has_driver)
-    lowered = lower_program(program.origins, special, c_lowering(options, False))
-    layouts = lay_out(lowered.shapes)
-    owned = Lowered(lowered.shapes, own_routines(lowered.routines, layouts))
-    return print_files(start_printer(program, options, special.outside, owned, layouts))
+def emit_c(program: Program, options: EmitOptions, timed: Timer = nullcontext) -> list[TextFile]:
+    with timed("special"):
+        special = specialise(program, options.has_driver)
+    with timed("lowered"):
+        lowered = lower_program(program.origins, special, c_lowering(options, False))
+    with timed("owned"):
+        layouts = lay_out(lowered.shapes)
+        owned = Lowered(lowered.shapes, own_routines(lowered.routines, layouts))
+    with timed("print"):
+        return print_files(start_printer(program, options, special.outside, owned, layouts))
 
 
 def dump_lower(program: Program, options: EmitOptions, stage: str) -> str:

@@ -10,9 +10,11 @@ from flang.lower.lowered import (
     Assign,
     Branch,
     Constant,
+    Each,
     HasCase,
     Immediate,
     Insist,
+    Invoke,
     Make,
     Operate,
     Part,
@@ -60,10 +62,14 @@ class World:
 
 @dataclass(slots=True)
 class Builder:
-    """`slots` holds the term that each local of the function being lowered stands for."""
+    """`slots` holds the term that each local of the function being lowered stands for.
+
+    The `quiet` slots were bound after the last statement that may grow something in place.
+    """
 
     current: int
     slots: list[Term]
+    quiet: list[int]
     block: list[Statement]
     locals: list[Register]
     constants: list[Term]
@@ -77,7 +83,7 @@ class Builder:
 
 
 def start_builder() -> Builder:
-    return Builder(0, [], [], [], [], [], {}, 0, 0, False, [], False)
+    return Builder(0, [], [], [], [], [], [], {}, 0, 0, False, [], False)
 
 
 def truth(value: bool) -> Term:
@@ -96,7 +102,18 @@ def test_term(world: World, name: str, operands: list[Term]) -> Term:
     return operate(world, BOOLEAN_SHAPE, name, operands)
 
 
+def may_grow(action: Action) -> bool:
+    if isinstance(action, Assign):
+        term = action.term
+        return (
+            "o" in term.operation.modes if isinstance(term, Operate) else isinstance(term, Invoke)
+        )
+    return isinstance(action, (Branch, Each))
+
+
 def write(builder: Builder, action: Action) -> None:
+    if builder.quiet and may_grow(action):
+        builder.quiet = []
     builder.block.append(Statement(action, []))
 
 

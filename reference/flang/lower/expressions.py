@@ -76,6 +76,7 @@ from flang.lower.shapes import (
 )
 from flang.lower.specialiser import expr_shape, type_shape
 from flang.lower.tail_cycles import NO_CYCLE, is_tail_call
+from flang.lower.wide_records import quiet_records, rename_records, restore_records
 from flang.problem import Span
 from flang.syntax.tree import Operator, Walk
 
@@ -317,21 +318,26 @@ def lower_ways(
 ) -> list[Way]:
     if isinstance(expr, Choice):
         test = lower_test(world, builder, expr.test)
-        outer = swap_block(builder, [])
+        wide, outer = quiet_records(world, builder), swap_block(builder, [])
+        rename_records(builder, wide)
         lower_exit(world, builder, expr.taken, is_final)
         taken = swap_block(builder, [])
+        rename_records(builder, wide)
         lower_exit(world, builder, expr.otherwise, is_final)
+        restore_records(builder, wide)
         return [Way(test, [], taken), Way(truth(True), [], swap_block(builder, outer))]
     local = lower_local(world, builder, expr.subject)
     subject = Use(expr_shape(expr.subject), local)
-    ways = []
+    ways, wide = [], quiet_records(world, builder)
     for count, arm in enumerate(expr.arms, 1):
         is_last = count == len(expr.arms)
         test = truth(True) if is_last else patterns_test(world, subject, arm.patterns)
         outer = swap_block(builder, [])
+        rename_records(builder, wide)
         if len(arm.patterns) == 1:
             bind_pattern(world, builder, subject, arm.patterns[0])
         lower_exit(world, builder, arm.body, is_final)
+        restore_records(builder, wide)
         ways.append(Way(test, [], swap_block(builder, outer)))
     return ways
 

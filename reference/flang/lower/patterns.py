@@ -17,6 +17,7 @@ from flang.syntax.tree import Binder
 
 def bind(builder: Builder, binder: Binder, term: Term) -> None:
     builder.slots[binder.slot] = as_atom(builder, binder.name, term)
+    builder.quiet.append(binder.slot)
 
 
 def patterns_test(world: World, subject: Use, patterns: list[Pattern]) -> Term:

@@ -127,6 +127,7 @@ def lower_body(world: World, builder: Builder, position: int, arguments: list[Te
     builder.slots = [truth(False)] * function.slot_count
     for each, argument in zip(function.parameters, arguments, strict=True):
         builder.slots[each.binder.slot] = argument
+    builder.quiet = [each.binder.slot for each in function.parameters]
     enter_function(world, builder, function)
     lower_contracts(world, builder, "precondition", function.preconditions)
     if not function.postconditions:
