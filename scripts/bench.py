@@ -9,24 +9,42 @@ import os
 import platform
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import geometric_mean
 
 from bench_chart import Bar, draw_chart
-from bench_entrants import FLANG, PEERS, BenchError, Peer, Program, Usage, read_programs, run_once
+from bench_entrants import (
+    FLANG,
+    PEERS,
+    PROGRAMS,
+    TARGETS,
+    BenchError,
+    Entrant,
+    Peer,
+    Program,
+    Target,
+    Usage,
+    read_programs,
+    run_once,
+)
 
 # For each entrant by name, what it used.
 Race = dict[str, Usage]
 SETS = {"tuning": "The programs that the compiler was tuned on", "later": "Written after tuning"}
 
 
-def run_race(program: Program, compiler: Path, size: int, rounds: int, scratch: Path) -> Race:
+def run_race(
+    program: Program, entrants: Sequence[Entrant], options: argparse.Namespace, scratch: Path
+) -> Race:
     starts = {}
-    for entrant in FLANG, *(peer.entrant for peer in PEERS):
+    compiler, size = options.compiler.resolve(), options.size or program.size
+    for entrant in entrants:
         folder = Path(tempfile.mkdtemp(dir=scratch))
         starts[entrant.name] = entrant.prepare(program, compiler, size, folder)
-    turns = [{name: run_once(start) for name, start in starts.items()} for _ in range(rounds)]
+    turns = [
+        {name: run_once(start) for name, start in starts.items()} for _ in range(options.rounds)
+    ]
     answers = {(name, usage.answer) for turn in turns for name, usage in turn.items()}
     if len({answer for _, answer in answers}) > 1:
         listed = ", ".join(f"{name} gives {answer}" for name, answer in sorted(answers))
@@ -75,6 +93,20 @@ def table_rows(races: dict[str, Race]) -> Iterator[list[str]]:
     yield ["Goal", "", *(f"{peer.mean_speed:g}×" for peer in PEERS), *[""] * (1 + len(PEERS))]
 
 
+def target_row(
+    target: Target, programs: list[Program], options: argparse.Namespace, scratch: Path
+) -> str:
+    times = {}
+    for program in programs:
+        if (PROGRAMS / program.name / target.peer.source).exists():
+            race = run_race(program, [target.entrant, target.peer], options, scratch)
+            times[program.name] = race[FLANG.name].seconds / race[target.peer.name].seconds
+    mean = geometric_mean(times.values()) if times else None
+    cell = ratio_cell(mean, mean > target.slowest) if mean else ""
+    each = ", ".join(f"{name} {ratio:.1f}" for name, ratio in times.items())
+    return f"| {target.name} | {cell} | {target.slowest:g}× | {each} |"
+
+
 def chart_bars(race: Race) -> list[Bar]:
     return [Bar(name, usage.seconds / race[FLANG.name].seconds) for name, usage in race.items()]
 
@@ -86,6 +118,8 @@ def read_options(programs: list[Program]) -> argparse.Namespace:
     parser.add_argument("--rounds", type=int, default=5, help="runs of each (default: 5)")
     parser.add_argument("--size", type=int, help="use this size, and not each program's own")
     parser.add_argument("--chart", type=Path, metavar="FILE", help="draw the times there, in SVG")
+    names = ["c", *(target.name for target in TARGETS)]
+    parser.add_argument("--target", choices=names, help="race only the code of this target")
     options = parser.parse_args()
     known = [program.name for program in programs]
     for name in options.names:
@@ -101,23 +135,27 @@ def read_options(programs: list[Program]) -> argparse.Namespace:
 def main() -> None:
     programs = read_programs()
     options = read_options(programs)
-    compiler = options.compiler.resolve()
+    chosen = [each for each in programs if each.name in options.names or not options.names]
+    entrants = [FLANG, *(peer.entrant for peer in PEERS)]
     print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores;", end=" ")
     print(f"load {os.getloadavg()[0]:.1f}", flush=True)
     charted = {}
     with tempfile.TemporaryDirectory(prefix="flang-bench-") as scratch:
         for group, title in SETS.items():
             races = {
-                each.name: run_race(
-                    each, compiler, options.size or each.size, options.rounds, Path(scratch)
-                )
-                for each in programs
-                if each.group == group and (each.name in options.names or not options.names)
+                each.name: run_race(each, entrants, options, Path(scratch))
+                for each in chosen
+                if each.group == group and options.target in (None, "c")
             }
             if races:
                 rows = (f"| {' | '.join(row)} |" for row in table_rows(races))
                 print(f"\n{title}:\n", *rows, sep="\n", flush=True)
                 charted[title] = {name: chart_bars(race) for name, race in races.items()}
+        if targets := [each for each in TARGETS if options.target in (None, each.name)]:
+            print("\nThe time of other targets, over that of code written by hand in each:\n")
+            print("| Target | Geometric mean | Goal | Programs |\n| --- | --- | --- | --- |")
+            for target in targets:
+                print(target_row(target, chosen, options, Path(scratch)), flush=True)
     if options.chart:
         options.chart.write_text(draw_chart(charted), "utf-8")
 

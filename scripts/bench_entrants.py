@@ -71,13 +71,30 @@ class Peer:
     each_memory: float = math.inf
 
 
+@dataclass(frozen=True, slots=True)
+class Target:
+    """Code emitted to it may take `slowest` times as long as the peer, by geometric mean."""
+
+    name: str
+    peer: Entrant
+    slowest: float = 2
+
+    @property
+    def entrant(self) -> Entrant:
+        emit = f"flang emit main.flang --target {self.name} --max-steps 0 --out ."
+        return Entrant("flang", "main.flang", (emit, "make -s"), "make -s run")
+
+
+NODE = Entrant("Node", "main.js", (), "node main.js")
 FLANG = Entrant("flang", "main.flang", ("flang build main.flang --max-steps 0 -o main",), "./main")
 PEERS = (
-    Peer(Entrant("Node", "main.js", (), "node main.js"), 4, each_speed=1),
+    Peer(NODE, 4, each_speed=1),
     Peer(Entrant("OCaml", "main.ml", ("ocamlopt main.ml -o main",), "./main"), 2, 0, 1),
     # The other languages never fuse a multiplication with an addition, and the answers must agree.
     Peer(Entrant("C", "main.c", ("cc -O2 -ffp-contract=off main.c -lm -o main",), "./main"), 0.5),
 )
+# Each runs the programs that have its peer's source.
+TARGETS = (Target("js", NODE),)
 
 
 def read_programs() -> list[Program]:

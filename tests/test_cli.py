@@ -108,7 +108,7 @@ def test_help_covers_the_table(both, language):
         ("dump . --stage tree", 'cannot read ".": it is a directory'),
         ("dump good.flang bad.flang --stage tree", 'unexpected argument "bad.flang"'),
         ("emit good.flang", "the command emit needs --target c"),
-        ("emit good.flang --target js", '--target cannot be "js"; the choices are: c'),
+        ("emit good.flang --target cobol", '--target cannot be "cobol"; the choices are: c'),
         ("emit good.flang --target c --out=", "the flag --out needs a value"),
     ],
 )

@@ -5,11 +5,17 @@ import re
 
 import pytest
 
-from flang.evaluate.reading import compound, parse_json, read_plain, read_tagged
-from flang.evaluate.values import EvaluationError, fields_of
+from flang.evaluate.reading import parse_json, read_tagged
 from flang.evaluate.writing import plain_json, tagged_json
 from flang.library.json import print_json
-from support.cases import CASES, VALID_CASES, built_subject, file_subject, request_line
+from support.cases import (
+    CASES,
+    VALID_CASES,
+    built_subject,
+    file_subject,
+    marker_request,
+    request_line,
+)
 from support.command_line import run_both, run_reference
 from support.compiled import FLAVOURS
 
@@ -54,27 +60,6 @@ def test_the_native_compiler_does_the_same(flang, case):
     for marker in case.runs:
         words = ["--function", marker.function, "--args", marker.arguments, *marker.flags.split()]
         run_both(flang, "run", str(case.path), "--json", *words)
-
-
-def with_variants(data):
-    """Plain JSON read without its type, for arguments that fit none."""
-    if not isinstance(data, tuple):
-        return data
-    fields = {name: with_variants(field) for name, field in fields_of(data).items()}
-    if "variant" not in fields:
-        return compound(None, fields)
-    return compound(fields["variant"], fields_of(fields.get("fields", compound(None, {}))))
-
-
-def marker_request(entry, marker):
-    given = read_plain(parse_json(marker.arguments))
-    flags = marker.flags.replace("--max-", "").split()
-    limits = dict(zip(flags[::2], flags[1::2], strict=True))
-    try:
-        arguments = entry.admit_by_name(entry.program.functions[entry.find(marker.function)], given)
-    except EvaluationError:
-        arguments = [with_variants(argument) for argument in given[1:]]
-    return request_line(marker.function, arguments, **limits)
 
 
 def reply_outcome(reply):

@@ -12,6 +12,8 @@ from flang.check.types import substitute, without_ranges
 from flang.evaluate.driver import answer
 from flang.evaluate.entry import Entry
 from flang.evaluate.machine import DEFAULT_LIMITS
+from flang.evaluate.reading import compound, parse_json, read_plain
+from flang.evaluate.values import EvaluationError, fields_of
 from flang.evaluate.writing import tagged_json
 from flang.messages import load_catalogue
 from flang.stack import on_large_stack
@@ -113,3 +115,24 @@ def built_subject(path, flavour):
 def request_line(name, arguments, **limits):
     request = {"fn": name, "args": [tagged_json(each) for each in arguments]} | limits
     return json.dumps(request, ensure_ascii=False)
+
+
+def with_variants(data):
+    """Plain JSON read without its type, for arguments that fit none."""
+    if not isinstance(data, tuple):
+        return data
+    fields = {name: with_variants(field) for name, field in fields_of(data).items()}
+    if "variant" not in fields:
+        return compound(None, fields)
+    return compound(fields["variant"], fields_of(fields.get("fields", compound(None, {}))))
+
+
+def marker_request(entry, marker):
+    given = read_plain(parse_json(marker.arguments))
+    flags = marker.flags.replace("--max-", "").split()
+    limits = dict(zip(flags[::2], flags[1::2], strict=True))
+    try:
+        arguments = entry.admit_by_name(entry.program.functions[entry.find(marker.function)], given)
+    except EvaluationError:
+        arguments = [with_variants(argument) for argument in given[1:]]
+    return request_line(marker.function, arguments, **limits)

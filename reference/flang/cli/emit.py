@@ -4,7 +4,7 @@ from functools import partial
 
 from flang.check.linked import TextFile
 from flang.cli.invocation import Invocation, flag_count, wants_json
-from flang.cli.output import FINE, WRONG_CALL, failure, timed, write_json, write_output
+from flang.cli.output import FINE, WRONG_CALL, failure, timed, write_json, write_output, wrong_call
 from flang.cli.save import SaveError, save_files
 from flang.cli.sources import Checked, check_file, refusal
 from flang.emit.target import EmitOptions, emit_c
@@ -35,6 +35,8 @@ def emit_json(invocation: Invocation, checked: Checked, files: list[TextFile]) -
 
 
 def emit_command(invocation: Invocation) -> int:
+    if (target := invocation.flags["--target"]) != "c":
+        raise wrong_call(invocation, say("cli-native-only", f"--target {target}"))
     checked = check_file(invocation, invocation.paths[0])
     directory = invocation.flags.get("--out", "")
     changed = 0

@@ -2,12 +2,12 @@
 
 `takes` is `-` for nothing, `N` for a whole number, lower-case choices between `|`, or the
 upper-case name of any text. The `scope` of a command is `both` compilers or `flang` alone; that
-of a flag is its command, or `*` for all.
+of a flag is its command, or `*` for all. `{targets}` stands for the folders of `targets/`.
 """
 
 from dataclasses import dataclass
 
-from flang.root import data_text
+from flang.root import data_root, data_text
 
 
 @dataclass(slots=True, frozen=True)
@@ -23,9 +23,14 @@ class Usage:
     russian: str
 
 
+def target_names() -> list[str]:
+    return sorted(path.name for path in (data_root() / "targets").iterdir() if path.is_dir())
+
+
 def load_usages() -> list[Usage]:
     usages = []
-    for row in data_text("language/commands.tsv").split("\n")[1:-1]:
+    text = data_text("language/commands.tsv").replace("{targets}", "|".join(target_names()))
+    for row in text.split("\n")[1:-1]:
         kind, name, alias, takes, scope, need, example, english, russian = row.split("\t")
         is_command, is_required = kind == "command", need == "required"
         usages.append(

@@ -1,0 +1,159 @@
+// Lists: persistent views of arrays that are changed in place.
+//
+// Writing past an array's end disturbs no other view. Any other write is noted in the array's
+// `log`, as an index and the old item. A view that has not `seen` the whole log undoes the rest on
+// a copy when it is next read, so only a list that is used again after a change pays for a copy.
+
+// The log of a constant, whose array is never written.
+const $FROZEN = [];
+
+class $List {
+  constructor(items, log, start, length) {
+    this.items = items;
+    this.log = log;
+    this.seen = log.length;
+    this.start = start;
+    this.length = length;
+  }
+
+  // The array, with this list's items from `start` on. Reading may change `start`.
+  read() {
+    if (this.seen !== this.log.length) this.catchUp();
+    return this.items;
+  }
+
+  catchUp() {
+    const { log, start, length } = this;
+    let copy = null;
+    for (let at = log.length - 2; at >= this.seen; at -= 2) {
+      if (log[at] < start || log[at] >= start + length) continue;
+      copy ??= this.items.slice(start, start + length);
+      copy[log[at] - start] = log[at + 1];
+    }
+    if (copy) {
+      this.items = copy;
+      this.log = [];
+      this.start = 0;
+    }
+    this.seen = this.log.length;
+  }
+
+  toArray() {
+    return this.read().slice(this.start, this.start + this.length);
+  }
+
+  view(first, end) {
+    return first < end ? new $List(this.read(), this.log, this.start + first, end - first) : $EMPTY;
+  }
+
+  index(position) {
+    if (position >= 1 && position <= this.length && Math.floor(position) === position) {
+      return this.start + position - 1;
+    }
+    const key = Number.isInteger(position) ? "item-range" : "item-fraction";
+    throw $failure(key, [position, this.length]);
+  }
+
+  headIndex() {
+    if (this.length === 0) throw $failure("head-empty");
+    return this.start;
+  }
+
+  tail() {
+    if (this.length === 0) throw $failure("tail-empty");
+    return this.view(1, this.length);
+  }
+
+  slice(first, last) {
+    return this.view(Math.max(Math.ceil(first), 1) - 1, Math.min(Math.floor(last), this.length));
+  }
+
+  // Only for a list that is still being made, and ends where its array does.
+  push(item) {
+    this.items.push(item);
+    this.length++;
+    return this;
+  }
+
+  // A log or an array that has grown out of proportion to this list is left behind.
+  isWritable() {
+    const most = 4 * this.length + 16;
+    return this.log !== $FROZEN && this.log.length < most && this.items.length < most;
+  }
+
+  write(index, item) {
+    this.log.push(index, this.items[index]);
+    this.items[index] = item;
+  }
+
+  append(item) {
+    if (this.length === 0) return $list([item]);
+    const items = this.read();
+    if (!this.isWritable()) return $list(this.toArray()).push(item);
+    const end = this.start + this.length;
+    if (end === items.length) items.push(item);
+    else this.write(end, item);
+    return new $List(items, this.log, this.start, this.length + 1);
+  }
+
+  prepend(item) {
+    this.read();
+    if (this.start > 0 && this.isWritable()) {
+      this.write(this.start - 1, item);
+      return new $List(this.items, this.log, this.start - 1, this.length + 1);
+    }
+    const room = this.length >> 1;
+    const items = [item];
+    while (items.length <= room) items.push(item);
+    for (let at = 0; at < this.length; at++) items.push(this.items[this.start + at]);
+    return new $List(items, [], room, this.length + 1);
+  }
+
+  replace(position, item) {
+    if (!(position >= 1 && position <= this.length && Math.floor(position) === position)) {
+      return this;
+    }
+    this.read();
+    if (!this.isWritable()) {
+      const items = this.toArray();
+      items[position - 1] = item;
+      return $list(items);
+    }
+    this.write(this.start + position - 1, item);
+    return new $List(this.items, this.log, this.start, this.length);
+  }
+
+  // The shorter list is added to the longer.
+  concatenate(right) {
+    if (this.length === 0) return right;
+    if (this.length < right.length >> 2) {
+      return this.toArray().reduceRight((joined, item) => joined.prepend(item), right);
+    }
+    if (right.length === 0) return this;
+    const added = right.toArray();
+    const items = this.read();
+    const isAtEnd = this.start + this.length === items.length && this.isWritable();
+    if (!isAtEnd && added.length < this.length >> 2) {
+      return added.reduce((joined, item) => joined.append(item), this);
+    }
+    const joined = isAtEnd ? this.view(0, this.length) : $list(this.toArray());
+    for (const item of added) joined.push(item);
+    return joined;
+  }
+}
+
+function $list(items) {
+  return new $List(items, [], 0, items.length);
+}
+
+function $constant(value) {
+  return value instanceof $List ? new $List(value.toArray(), $FROZEN, 0, value.length) : value;
+}
+
+const $EMPTY = $constant($list([]));
+
+function $positions(count) {
+  const positions = [];
+  while (positions.length < count) positions.push(positions.length + 1);
+  return $list(positions);
+}
