@@ -106,6 +106,8 @@ def twin_points(name):
     entry = file_subject(TWIN_CALLS).entry
     caller = entry.program.functions[entry.find(name.split(".")[1] + " twin")]
     edges = [(NUMBER, NUMBERS), (STRING, TEXTS), (ListType(STRING), LISTS)]
+    if name in ("Lists.Numbers from", "Lists.Repeat"):  # Some edges would take all the memory.
+        edges[0] = (NUMBER, [each for each in NUMBERS if not abs(each) > 32])
     axes = [next(v for kind, v in edges if kind == each.type) for each in caller.parameters]
     return [request_line(caller.name, list(arguments)) for arguments in product(*axes)]
 
@@ -195,19 +197,22 @@ total function «Edit»
     if item each in values equals 0
       then «Remove» of table and (item each in keys)
       else «Put» of table and (item each in keys) and (item each in values)
-  [«Keys» of table, (map keys as key → to text («Get or» of table and key and 0))]
+  [«Keys» of table, (map keys as key → to text («Get or» of table and key and 0)),
+    (map add («Size» of table) to «Values» of table as each → to text each)]
 """,
         "utf-8",
     )
     draw, model = random.Random(1), {}
     keys = ["".join(draw.choices("abя🌍", k=draw.randrange(5))) for _ in range(500)]
-    values = [draw.randrange(5) for _ in keys]
+    keys += keys  # Then most are removed, and some come back.
+    values = [draw.randrange(5) * (not 500 < i < 900) for i in range(len(keys))]
     for key, value in zip(keys, values, strict=True):
         model[key] = value
         if value == 0:
             del model[key]
     found = call(tmp_path / "edits.flang", "Edit", keys=keys, values=values)
-    assert found == [list(model), [str(model.get(key, 0)) for key in keys]]
+    held = [*map(str, model.values()), str(len(model))]
+    assert found == [list(model), [str(model.get(key, 0)) for key in keys], held]
 
 
 def test_sorting_agrees_with_python_and_is_stable():

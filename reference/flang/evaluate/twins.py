@@ -1,6 +1,7 @@
 """The native twins of library functions. Each equals the flang body that defines it."""
 
 from collections.abc import Callable
+from itertools import count, islice
 from math import ceil, floor, isfinite, isnan, nan, sqrt
 
 from flang.evaluate.lists import List, append, items_of, list_of
@@ -8,6 +9,7 @@ from flang.evaluate.values import Value
 
 HASH_MULTIPLIER, HASH_MODULUS = 1_000_003, 2**32
 WORD_BITS = 32
+MAX_ITEMS = 2**32 - 2
 
 
 def concatenate(left: List, right: List) -> List:
@@ -34,6 +36,17 @@ def replace_item(items: List, position: float, value: Value) -> List:
     replaced = items_of(items)
     replaced[int(position) - 1] = value
     return list_of(replaced)
+
+
+def count_within(distance: float) -> int:
+    """How many whole numbers lie from 0 to `distance`."""
+    if distance >= MAX_ITEMS:
+        raise MemoryError
+    return floor(distance) + 1 if distance >= 0 else 0
+
+
+def numbers_from(start: float, end: float) -> List:
+    return list_of([*islice(count(start, 1.0), count_within(end - start))])
 
 
 def hash_text(text: str) -> float:
@@ -70,6 +83,8 @@ TWINS: dict[str, Callable[..., Value]] = {
     "Lists.Slice": slice_list,
     "Lists.Replace item": replace_item,
     "Lists.Positions": lambda items: list_of([*map(float, range(1, items.length + 1))]),
+    "Lists.Numbers from": numbers_from,
+    "Lists.Repeat": lambda value, times: list_of([value] * count_within(times - 1)),
     "Numbers.Floor": floor_number,
     "Text.Compare texts": lambda left, right: float((left > right) - (left < right)),
     "Text.Hash text": hash_text,

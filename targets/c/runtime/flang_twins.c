@@ -53,6 +53,33 @@ fl_list fl_list_positions(fl_context *cx, size_t count) {
     return list;
 }
 
+/* Room for the numbers that lie from 0 to `distance`, one apart, as a list of that length. */
+static fl_list list_to_fill(fl_context *cx, const fl_items *items, double distance) {
+    if (!(distance >= 0)) return FL_EMPTY_LIST;
+    uint32_t count = distance < UINT32_MAX ? (uint32_t)distance + 1 : UINT32_MAX;
+    fl_list list = fl_list_room(cx, items, count);
+    list.buffer->last = list.length = count;
+    return list;
+}
+
+fl_list fl_list_numbers(fl_context *cx, double start, double end) {
+    fl_list list = list_to_fill(cx, &fl_number_items, end - start);
+    for (uint32_t i = 0; i < list.length; i++) FL_ITEMS(double, list)[i] = start++;
+    return list;
+}
+
+/* The filled part doubles with each copy. */
+fl_list fl_list_repeat(fl_context *cx, const fl_items *items, const void *item, double count) {
+    fl_list list = list_to_fill(cx, items, count - 1);
+    if (!list.length) return list;
+    char *place = memcpy(fl_list_items(list, items->size), item, items->size);
+    for (size_t done = items->size, size = list.length * done; done < size; done *= 2) {
+        memcpy(place + done, place, done < size - done ? done : size - done);
+    }
+    if (items->dup) items->dup(place, list.length);
+    return list;
+}
+
 /* UTF-8 sorts by code point. */
 double fl_text_compare(fl_text left, fl_text right) {
     int order = memcmp(left.bytes, right.bytes, left.size < right.size ? left.size : right.size);
@@ -61,6 +88,9 @@ double fl_text_compare(fl_text left, fl_text right) {
 
 double fl_text_hash(fl_text text) {
     uint32_t mixed = 0;
+    if (text.size == text.length) {
+        for (; text.size; text.size--) mixed = (mixed + (uint8_t)*text.bytes++) * HASH_MULTIPLIER;
+    }
     for (; text.size; text = fl_text_rest(text)) {
         mixed = (mixed + fl_character_code(text.bytes)) * HASH_MULTIPLIER;
     }

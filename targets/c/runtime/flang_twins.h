@@ -6,6 +6,8 @@ fl_list fl_list_concatenate(fl_context *cx, const fl_items *items, fl_list left,
 fl_list fl_list_slice(fl_list list, double first, double last);
 fl_list fl_list_copy(fl_context *cx, const fl_items *items, fl_list list);
 fl_list fl_list_positions(fl_context *cx, size_t count);
+fl_list fl_list_numbers(fl_context *cx, double start, double end);
+fl_list fl_list_repeat(fl_context *cx, const fl_items *items, const void *item, double count);
 double fl_text_compare(fl_text left, fl_text right);
 double fl_text_hash(fl_text text);
 double fl_text_find(fl_context *cx, fl_text text, fl_text sought, double start);
