@@ -53,7 +53,7 @@ bench: bootstrap .venv/has-toolchain
 	@.venv/bin/python scripts/bench.py --chart build/bench.svg $$PROGRAMS
 
 benchmark: .venv/has-toolchain
-	@.venv/bin/python scripts/benchmark.py
+	@PYTHONPATH=tests .venv/bin/python scripts/benchmark.py
 
 scaling: .venv/has-toolchain
 	@PYTHONPATH=tests .venv/bin/python scripts/scaling.py

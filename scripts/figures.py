@@ -1,15 +1,12 @@
 """What a process costs, and a row of the benchmark's table."""
 
-import os
-import subprocess
 import sys
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from support.costs import run_measured
+
 MEGABYTE = 1_000_000
-# macOS counts resident memory in bytes, and Linux in KiB.
-RESIDENT_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,11 +34,7 @@ class Figure:
 
 
 def measure(words: list[str | Path], directory: Path) -> Cost:
-    start = time.perf_counter()
-    with subprocess.Popen(words, cwd=directory, stdout=subprocess.DEVNULL) as child:
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-    seconds = time.perf_counter() - start
-    if child.returncode != 0:
-        sys.exit(f"benchmark: {words[0]} ended with status {child.returncode}")
-    return Cost(seconds, usage.ru_maxrss * RESIDENT_UNIT / MEGABYTE)
+    cost = run_measured(words, directory)
+    if cost.status != 0:
+        sys.exit(f"{cost.errors}benchmark: {words[0]} ended with status {cost.status}")
+    return Cost(cost.wall_seconds, cost.peak_bytes / MEGABYTE)

@@ -45,7 +45,8 @@ LISTS = [list_of(items) for items in ([], ["a"], ["a", "Ñ"], ["a", "b", "c", "ğ
 
 
 def twin_names(table):
-    return [row.split("\t")[0] for row in data_text(table).splitlines()[1:]]
+    names = [row.split("\t")[0] for row in data_text(table).splitlines()[1:]]
+    return [name for name in names if not name.startswith("whole ")]
 
 
 def test_every_example_passes():

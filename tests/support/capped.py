@@ -7,6 +7,7 @@ this file stands in between.
 import os
 import resource
 import sys
+import time
 
 GIGABYTE = 2**30
 # macOS counts resident memory in bytes, and Linux in KiB.
@@ -20,15 +21,16 @@ def apply_caps(seconds: int, gigabytes: int) -> None:
 
 
 def launch(seconds: int, gigabytes: int, command: list[str]) -> None:
-    """Print the command's exit status, its CPU seconds and its peak of memory in bytes."""
-    child = os.fork()
-    if child == 0:
+    """Print the command's exit status, its CPU seconds, its peak of memory in bytes, and its
+    seconds by the wall clock. With 0 seconds, nothing is capped."""
+    if seconds:
         apply_caps(seconds, gigabytes)
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-        os.execv(command[0], command)
+    silence = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+    start = time.perf_counter()
+    child = os.posix_spawnp(command[0], command, os.environ, file_actions=silence)
     _, status, usage = os.wait4(child, 0)
-    spent = usage.ru_utime + usage.ru_stime
-    print(os.waitstatus_to_exitcode(status), spent, usage.ru_maxrss * RESIDENT_UNIT)
+    waited, spent = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
+    print(os.waitstatus_to_exitcode(status), spent, usage.ru_maxrss * RESIDENT_UNIT, waited)
 
 
 if __name__ == "__main__":

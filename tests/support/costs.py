@@ -1,7 +1,9 @@
-"""What it costs a compiler to check or to emit a program, under caps."""
+"""What a command costs, for the tests and the benchmarks."""
 
+import os
 import subprocess
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +21,7 @@ class Cost:
     errors: str
     seconds: float
     peak_bytes: int
+    wall_seconds: float = 0
 
 
 def command_words(command: str, path: Path) -> list[str]:
@@ -26,14 +29,22 @@ def command_words(command: str, path: Path) -> list[str]:
     return [command, path.name, *(["--target", "c", "--out", "out"] if command == "emit" else [])]
 
 
+def run_measured(
+    words: Sequence[str | Path], directory: Path, seconds: int = 0, feed: str | Path = os.devnull
+) -> Cost:
+    """`feed` is the file on standard input. With 0 seconds, nothing is capped."""
+    with open(feed, "rb") as stream:
+        done = subprocess.run(
+            [*LAUNCHER, str(seconds), str(MAX_GIGABYTES), *words],
+            cwd=directory,
+            stdin=stream,
+            capture_output=True,
+            encoding="utf-8",
+            check=True,
+        )
+    status, spent, peak, waited = done.stdout.split()
+    return Cost(int(status), done.stderr, float(spent), int(peak), float(waited))
+
+
 def run_capped(compiler: list[str], command: str, path: Path, seconds: int) -> Cost:
-    words = [*compiler, *command_words(command, path)]
-    done = subprocess.run(
-        [*LAUNCHER, str(seconds), str(MAX_GIGABYTES), *words],
-        cwd=path.parent,
-        capture_output=True,
-        encoding="utf-8",
-        check=True,
-    )
-    status, spent, peak = done.stdout.split()
-    return Cost(int(status), done.stderr, float(spent), int(peak))
+    return run_measured([*compiler, *command_words(command, path)], path.parent, seconds)

@@ -46,6 +46,7 @@ uint64_t fl_draw_bits(fl_host *host);
 int fl_read_some(fl_host *host, int descriptor, fl_text *octets, size_t *count);
 double fl_milliseconds(void);
 void fl_write_stream(fl_host *host, int descriptor, fl_text text);
+fl_order fl_read_line_with_limit;
 fl_order fl_read_arguments, fl_read_variable, fl_read_line, fl_read_input, fl_write_output,
     fl_write_errors, fl_stream_kind, fl_current_time, fl_monotonic_time, fl_random_number, fl_exit;
 

@@ -19,6 +19,7 @@ static const struct { const char *alias; fl_order *perform; } orders[] = {
     {"Run process with limit", fl_run_process_with_limit},
     {"Run process attached", fl_run_process_attached}, {"Limit silence", fl_limit_silence},
     {"Current time", fl_current_time}, {"Monotonic time", fl_monotonic_time},
+    {"Read line with limit", fl_read_line_with_limit},
     {"Random number", fl_random_number}, {"Exit", fl_exit}};
 
 static fl_bool is_named(const fl_constructor *made, const char *alias) {

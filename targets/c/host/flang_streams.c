@@ -2,6 +2,7 @@
 #include "flang_orders.h"
 
 #define CHUNK_BYTES 65536
+#define MAX_CONTINUATIONS 3
 
 static fl_text add_octets(fl_context *cx, fl_text octets, const char *bytes, size_t size) {
     if (!octets.size) return fl_text_copy(cx, bytes, size);
@@ -43,14 +44,23 @@ void fl_read_variable(fl_host *host) {
     fl_respond(host, value ? "Variable" : "No variable", &text, NULL, NULL);
 }
 
-static void read_until(fl_host *host, int last) {
+/* The next byte, if it continues a character. Otherwise it stays unread. */
+static int read_continuation(void) {
+    int byte = getchar_unlocked();
+    if ((byte & 0xC0) == 0x80) return byte;
+    ungetc(byte, stdin);
+    return EOF;
+}
+
+static void read_until(fl_host *host, int last, double limit) {
     fl_text octets = FL_TEXT("");
     char chunk[CHUNK_BYTES];
     size_t size = 0;
-    int byte;
+    int byte, spare = MAX_CONTINUATIONS;
     clearerr(stdin);
     do {
-        byte = getchar_unlocked();
+        if (!(octets.size + size) || (double)(octets.size + size) < limit) byte = getchar_unlocked();
+        else byte = spare-- ? read_continuation() : EOF;
         if (byte != EOF) chunk[size++] = (char)byte;
         if (size < sizeof chunk && byte != EOF && byte != last) continue;
         octets = add_octets(host->cx, octets, chunk, size);
@@ -63,8 +73,9 @@ static void read_until(fl_host *host, int last) {
     fl_respond(host, "Read", &octets, NULL, NULL);
 }
 
-void fl_read_line(fl_host *host) { read_until(host, '\n'); }
-void fl_read_input(fl_host *host) { read_until(host, EOF); }
+void fl_read_line(fl_host *host) { read_until(host, '\n', FL_MAX_WHOLE); }
+void fl_read_line_with_limit(fl_host *host) { read_until(host, '\n', fl_number_field(host, 0)); }
+void fl_read_input(fl_host *host) { read_until(host, EOF, FL_MAX_WHOLE); }
 
 void fl_write_stream(fl_host *host, int descriptor, fl_text text) {
     int error = fl_write_all(descriptor, text.bytes, text.size);

@@ -10,7 +10,9 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, BinaryIO
+from io import BufferedReader
+from math import ceil
+from typing import Any
 
 from flang.check.disk import Disk, error_cause
 from flang.evaluate.host import files
@@ -25,6 +27,7 @@ from flang.messages import say
 
 # The name of a variant, then its fields: Python's strings and lists, and numbers as floats.
 Variant = tuple[Any, ...]
+MAX_CONTINUATIONS = 3
 
 INPUT = say("subject-input")
 STREAMS = {1: say("subject-output"), 2: say("subject-errors")}
@@ -52,6 +55,10 @@ def perform(host: Host, order: Variant) -> Variant:
             with failing_as("io-read", INPUT):
                 stream = standard_input()
                 octets = stream.read() if name == "Read input" else stream.readline()
+            return "Read", decode(octets, INPUT)
+        case "Read line with limit", limit:
+            with failing_as("io-read", INPUT):
+                octets = read_line_within(standard_input(), limit)
             return "Read", decode(octets, INPUT)
         case ("Write output" | "Write errors") as name, text:
             write(1 if name == "Write output" else 2, text)
@@ -81,7 +88,7 @@ def perform(host: Host, order: Variant) -> Variant:
 
 
 @cache
-def standard_input() -> BinaryIO:
+def standard_input() -> BufferedReader:
     return open(0, "rb", closefd=False)
 
 
@@ -94,6 +101,14 @@ def write(descriptor: int, text: str) -> None:
         raise  # The command ends quietly, by SIGPIPE.
     except OSError as error:
         raise OrderError("io-write", STREAMS[descriptor], error_cause(error)) from error
+
+
+def read_line_within(stream: BufferedReader, limit: float) -> bytes:
+    octets = stream.readline(ceil(min(limit, 2**53)) if limit > 1 else 1)
+    for _ in range(MAX_CONTINUATIONS):
+        if not octets.endswith(b"\n") and b"\x80" <= stream.peek(1)[:1] <= b"\xbf":
+            octets += stream.read(1)
+    return octets
 
 
 def read_variable(name: str) -> Variant:
