@@ -62,6 +62,7 @@ def host_compiler(caches: Path) -> Iterator[CCompiler]:
         target = f"{machine}-linux-gnu.{GLIBC}"
         # Zig would spend five seconds on a library of arithmetic that the compiler never calls.
         flags.append("-rtlib=none")
+        flags.append("-fno-asynchronous-unwind-tables")  # Nothing unwinds.
     else:
         target = f"{machine}-linux-musl"
     with zig_compiler(target, flags, caches) as cc:

@@ -57,6 +57,7 @@ class Signatures:
 class Ledger:
     """Only counted locals are ever alive. `loans` has what the open blocks borrowed from each.
 
+    `keepers` are like `lenders`, but pass over those that had ended by the time of the loan.
     `husks` has the positions that each leaves out. One that holds a reference has a cell of its
     own, with blanks there.
     """
@@ -66,6 +67,7 @@ class Ledger:
     is_alive: list[bool]
     is_lent: list[bool]
     lenders: list[int]
+    keepers: list[int]
     loans: list[list[Assign]]
     husks: dict[int, list[int]]
     counts: list[Count]
@@ -87,6 +89,7 @@ def own_routine(signatures: Signatures, position: int, routine: Routine) -> Rout
         [False] * size,
         [False] * size,
         [NO_LOCAL] * size,
+        [NO_LOCAL] * size,
         loans,
         {},
         [],
@@ -106,10 +109,10 @@ def open_account(signatures: Signatures, ledger: Ledger, local: int, is_lent: bo
 def holds_reference(ledger: Ledger, local: int) -> bool:
     if not ledger.is_alive[local] or ledger.is_lent[local]:
         return False
-    lender = ledger.lenders[local]
-    while lender != NO_LOCAL and not ledger.is_alive[lender]:
-        lender = ledger.lenders[lender]
-    return lender == NO_LOCAL
+    keeper = ledger.keepers[local]
+    while keeper != NO_LOCAL and not ledger.is_alive[keeper]:
+        keeper = ledger.keepers[keeper]
+    return keeper == NO_LOCAL
 
 
 def survivors(ledger: Ledger, local: int) -> list[int]:
@@ -170,6 +173,8 @@ def release(ledger: Ledger, local: int) -> None:
 
 def end_locals(ledger: Ledger, ending: list[int]) -> None:
     """The borrowed ones end first, at no cost."""
+    if not ending:
+        return
     owners = [local for local in ending if holds_reference(ledger, local)]
     for local in ending:
         ledger.is_alive[local] = False
@@ -253,12 +258,20 @@ def own_assignment(
     local, lender = action.local, lender_of(action.term)
     post(ledger, Assign(local, own_term(signatures, ledger, action.term, ending)))
     open_account(signatures, ledger, local, lender != NO_LOCAL and ledger.is_lent[lender])
-    if lender != NO_LOCAL and ledger.is_alive[local] and not ledger.is_lent[local]:
-        ledger.lenders[local] = lender
-        ledger.loans[lender].append(action)
-        if isinstance(action.term, Operate) and action.term.operation is HUSK:
-            ledger.husks[local] = [term_position(each) for each in action.term.operands[1:]]
+    if lender == NO_LOCAL or ledger.is_lent[local] or not ledger.is_alive[local]:
+        end_locals(ledger, ending)
+        return
+    lend(ledger, lender, action)
     end_locals(ledger, ending)
+    if not ledger.is_alive[lender]:
+        ledger.keepers[local] = ledger.keepers[lender]
+
+
+def lend(ledger: Ledger, lender: int, loan: Assign) -> None:
+    ledger.lenders[loan.local] = ledger.keepers[loan.local] = lender
+    ledger.loans[lender].append(loan)
+    if isinstance(loan.term, Operate) and loan.term.operation is HUSK:
+        ledger.husks[loan.local] = [term_position(each) for each in loan.term.operands[1:]]
 
 
 def own_exit(signatures: Signatures, ledger: Ledger, term: Term, ending: list[int]) -> Term:

@@ -268,15 +268,18 @@ def remark(operands: list[Term]) -> Term:
 
 
 def mentioned(term: Term) -> list[int]:
-    match term:
-        case Use() | Part() | Shared():
-            return [term.local]
-        case Invoke() | Operate() | Make():
-            return [local for operand in term.operands for local in mentioned(operand)]
-        case HasCase():
-            return mentioned(term.subject)
-        case _:
-            return []
+    return add_mentioned([], term)
+
+
+def add_mentioned(locals_: list[int], term: Term) -> list[int]:
+    if isinstance(term, (Use, Part, Shared)):
+        locals_.append(term.local)
+    elif isinstance(term, (Invoke, Operate, Make)):
+        for operand in term.operands:
+            add_mentioned(locals_, operand)
+    elif isinstance(term, HasCase):
+        add_mentioned(locals_, term.subject)
+    return locals_
 
 
 def without(numbers: Iterable[int], excluded: list[int]) -> list[int]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum
+from functools import cache
 
 from flang.check.typed import Expr, Function, Program
 from flang.check.types import NamedType, Type
@@ -48,6 +49,7 @@ def start_specialiser(program: Program) -> Specialiser:
     return Specialiser(program, start_shapes(program.definitions), [], {}, [], {}, [])
 
 
+@cache
 def shape_type(shape: int) -> Type:
     """A specialised tree names every type by its shape."""
     return NamedType(shape, ())
