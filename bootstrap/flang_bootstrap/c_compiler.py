@@ -8,13 +8,15 @@ wherever it is built, and runs on any CPU of its architecture.
 import os
 import platform
 import re
+import shutil
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from importlib.resources import files
+from itertools import groupby
 from pathlib import Path
 
 from flang.root import data_root
@@ -24,15 +26,19 @@ from flang_release.manifest import Build
 
 ZIG_CC = (str(files("ziglang") / "zig"), "cc")
 # Without -s the binary would hold the paths of Zig's start-up code.
-FLAGS = ("-std=c99", "-O2", "-g0", "-s", "-mcpu=baseline", "-pthread")
+FLAGS = ("-std=c99", "-O2", "-g0", "-s", "-mcpu=baseline", "-fomit-frame-pointer", "-pthread")
 # Optimising takes four times as long. These sources are half of the compiler, and do little work.
 UNOPTIMISED = (
     *("self/cli/*", "self/hints/*", "self/native/*", "self/repl/*", "self/emit/[!c]*/*"),
     *("self/emit/c?*/*", "self/*/dump.flang", "self/syntax/ast.flang", "self/diagnostics.flang"),
     *(f"self/check/{name}.flang" for name in ("answers", "disk", "embed", "load", "search")),
+    *("self/emit/c/descriptions.flang", "self/emit/c/files.flang", "self/lower/doubts.flang"),
+    *("self/evaluate/host/permissions.flang", "language/library/tasks.flang"),
 )
 UNOPTIMISED_FLAGS = ("-O0", "-fno-sanitize=undefined")
 MODULE_NAME = re.compile("(?:^| for the )module («.*»)", re.MULTILINE)
+# Files to a process. Zig takes as long to start as to compile a small one.
+MAX_BATCH = 8
 # The release of 2018. The binary runs on it and on every later one.
 GLIBC = "2.28"
 
@@ -62,7 +68,7 @@ def host_compiler(caches: Path) -> Iterator[CCompiler]:
         target = f"{machine}-linux-gnu.{GLIBC}"
         # Zig would spend five seconds on a library of arithmetic that the compiler never calls.
         flags.append("-rtlib=none")
-        flags.append("-fno-asynchronous-unwind-tables")  # Nothing unwinds.
+        flags += ["-fno-asynchronous-unwind-tables", "-fno-unwind-tables"]  # Nothing unwinds.
     else:
         target = f"{machine}-linux-musl"
     with zig_compiler(target, flags, caches) as cc:
@@ -107,20 +113,21 @@ def extra_flags(cc: CCompiler, c: Path) -> dict[Path, tuple[str, ...]]:
     }
 
 
-def compile_command(
-    cc: CCompiler, flags: Sequence[str], sample: Path
-) -> Callable[[str, str], list[str]]:
-    """The words that compile a source to an object, in the directory of the source `sample`.
+def compile_command(cc: CCompiler, flags: Sequence[str], sample: Path) -> list[str]:
+    """The words before the names of sources like `sample`, that compile each to an object there.
 
     `zig cc` starts a second process for each file, and hashes and copies what that reads and
     writes: a fifth of the whole build. So it is asked once for that process's command.
     """
-    words = [*cc.command, *flags, "-c", sample.name, "-o", "object.o"]
-    if cc.program == ZIG_CC:
-        shown = os.fsdecode(run_program([*words, "-###"], sample.parent, cc.environment))
-        quoted = re.findall(r'"((?:\\.|[^"\\])*)"', shown[shown.index('\n "') :])
-        words = [re.sub(r"\\(.)", r"\1", word) for word in quoted]
-    return lambda source, made: [{sample.name: source, "object.o": made}.get(w, w) for w in words]
+    words = [*cc.command, *flags, "-c"]
+    if cc.program != ZIG_CC:
+        return words
+    shown = os.fsdecode(run_program([*words, sample.name, "-###"], sample.parent, cc.environment))
+    quoted = re.findall(r'"((?:\\.|[^"\\])*)"', shown[shown.index('\n "') :])
+    words = [re.sub(r"\\(.)", r"\1", word) for word in quoted]
+    for option in ("-o", "-main-file-name"):
+        del words[words.index(option) : words.index(option) + 2]
+    return [word for word in words if word != sample.name]
 
 
 def build_executable(cc: CCompiler, c: Path, objects: Path, executable: Path) -> str:
@@ -141,7 +148,7 @@ def build_executable(cc: CCompiler, c: Path, objects: Path, executable: Path) ->
             remove(leftover)
     stale = {source: stamp for source, stamp in stamps.items() if not stamp.holds()}
     if stale:
-        compile_files(cc, flags, stale)
+        compile_files(cc, flags, stale, objects / ".work")
     names = [stamp.outputs[0].name for stamp in stamps.values()]
     # macOS and Windows record the name of the output, so it has its own from the start.
     run_program([*cc.command, *names, "-lm", "-o", executable.name], objects, cc.environment)
@@ -150,18 +157,28 @@ def build_executable(cc: CCompiler, c: Path, objects: Path, executable: Path) ->
 
 
 def compile_files(
-    cc: CCompiler, flags: Mapping[Path, tuple[str, ...]], stamps: Mapping[Path, Stamp]
+    cc: CCompiler, flags: Mapping[Path, tuple[str, ...]], stamps: Mapping[Path, Stamp], work: Path
 ) -> None:
+    """Copies are compiled, in `work`, since an object is written beside its source."""
     # The slowest go first, so that no core is left alone with one at the end.
-    by_size = sorted(stamps, key=lambda source: (flags[source], -source.stat().st_size))
-    wanted = {flags[source] for source in stamps}
-    commands = {each: compile_command(cc, each, by_size[0]) for each in wanted}
+    ordered = sorted(stamps, key=lambda source: (flags[source], -source.stat().st_size))
+    work.mkdir()
+    for path in [*ordered, *ordered[0].parent.glob("*.h")]:
+        shutil.copyfile(path, work / path.name)
+    size = min(MAX_BATCH, len(ordered) // (8 * CORES) + 1) if cc.program == ZIG_CC else 1
+    commands, batches = {}, []
+    for extra, group in groupby(ordered, key=flags.__getitem__):
+        sources = list(group)
+        commands[extra] = compile_command(cc, extra, work / sources[0].name)
+        batches += [sources[at : at + size] for at in range(0, len(sources), size)]
 
-    def compile_file(source: Path) -> None:
-        (made,) = stamps[source].outputs
-        command = commands[flags[source]](source.name, str(made))
-        run_program(command, source.parent, cc.environment)
-        stamps[source].write()
+    def compile_batch(batch: list[Path]) -> None:
+        names = [source.name for source in batch]
+        run_program([*commands[flags[batch[0]]], *names], work, cc.environment)
+        for source in batch:
+            (work / f"{source.stem}.o").replace(stamps[source].outputs[0])
+            stamps[source].write()
 
     with ThreadPoolExecutor(CORES) as pool:
-        list(pool.map(compile_file, by_size))
+        list(pool.map(compile_batch, batches))
+    remove(work)
