@@ -26,7 +26,7 @@ from flang_release.manifest import Build
 
 ZIG_CC = (str(files("ziglang") / "zig"), "cc")
 # Without -s the binary would hold the paths of Zig's start-up code.
-FLAGS = ("-std=c99", "-O2", "-g0", "-s", "-mcpu=baseline", "-fomit-frame-pointer", "-pthread")
+FLAGS = ("-std=c99", "-O2", "-g0", "-s", "-mcpu=baseline", "-pthread")
 # Optimising takes four times as long. These sources are half of the compiler, and do little work.
 UNOPTIMISED = (
     *("self/cli/*", "self/hints/*", "self/native/*", "self/repl/*", "self/emit/[!c]*/*"),
@@ -68,7 +68,8 @@ def host_compiler(caches: Path) -> Iterator[CCompiler]:
         target = f"{machine}-linux-gnu.{GLIBC}"
         # Zig would spend five seconds on a library of arithmetic that the compiler never calls.
         flags.append("-rtlib=none")
-        flags += ["-fno-asynchronous-unwind-tables", "-fno-unwind-tables"]  # Nothing unwinds.
+        # Nothing walks the stack.
+        flags += ["-fomit-frame-pointer", "-fno-asynchronous-unwind-tables", "-fno-unwind-tables"]
     else:
         target = f"{machine}-linux-musl"
     with zig_compiler(target, flags, caches) as cc:
