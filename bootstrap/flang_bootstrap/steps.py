@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 TITLE_WIDTH = 44
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class BootstrapError(Exception):
