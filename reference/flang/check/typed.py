@@ -427,3 +427,8 @@ def subexpressions(expr: Expr) -> list[Expr]:
             return [capture.value for capture in expr.captures]
         case Presence() | Requirement() | Enclosure() | Precomputed():
             return [expr.value]
+
+
+def twin_name(origins: list[Origin], twinned: Function) -> str:
+    """As `twins.tsv` has it."""
+    return f"{origins[twinned.module].name}.{twinned.name}"

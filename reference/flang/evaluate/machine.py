@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from flang.check.ranges import is_in_range
-from flang.check.typed import Contract, Expr, Function, Program
+from flang.check.typed import Contract, Expr, Function, Program, twin_name
 from flang.check.types import STRING, Range, range_of
 from flang.evaluate.expressions import Translator
 from flang.evaluate.ropes import text_of
@@ -82,7 +82,7 @@ class Machine:
 
     def compile_routine(self, routine: Routine) -> Code:
         function, translator = routine.function, Translator(self.runtime, routine)
-        name = f"{self.program.origins[function.module].name}.{function.name}"
+        name = twin_name(self.program.origins, function)
         if function.has_twin and name in self.twins:
             code = twin_code(function, self.twins[name])
         else:

@@ -58,6 +58,8 @@ class World:
     layouts: list[Layout]
     is_explaining: bool
     skippers: set[int]
+    offered: set[str]
+    is_quiet: list[bool]
 
 
 @dataclass(slots=True)

@@ -4,6 +4,8 @@
 which ends by yielding the value or by leaving the routine with it.
 """
 
+from dataclasses import dataclass
+
 from flang.check.typed import (
     Absence,
     Application,
@@ -28,6 +30,7 @@ from flang.check.typed import (
     Tag,
     Traversal,
     subexpressions,
+    twin_name,
 )
 from flang.lower.builder import (
     LONG_TEXT,
@@ -52,23 +55,47 @@ from flang.lower.builder import (
     write,
     write_branch,
 )
+from flang.lower.chains import Link, chain_of, folded_chain
 from flang.lower.checks import check_range, guard_call, has_range, invoke
 from flang.lower.husks import Store, refill
 from flang.lower.layout import Storage
-from flang.lower.lowered import NO_LOCAL, Again, Immediate, Leave, Make, Term, Use, Way, Yield
+from flang.lower.loops import (
+    Feed,
+    Flow,
+    feed_of,
+    maker_of,
+    open_collection,
+    open_flow,
+    push_item,
+    push_item_if,
+    pushes_without_branch,
+    skip_item,
+    taken_item,
+)
+from flang.lower.lowered import (
+    NO_LOCAL,
+    Again,
+    Immediate,
+    Leave,
+    Make,
+    Term,
+    Use,
+    Way,
+    Yield,
+    number_term,
+)
 from flang.lower.patterns import bind, bind_pattern, patterns_test
 from flang.lower.primitives import (
     close_loop,
     is_pure_operator,
     lower_operator,
-    open_loop,
     presence,
     requirement,
-    yielding_ways,
 )
 from flang.lower.shapes import (
     ABSENT_CASE,
     DATA_SHAPE,
+    NUMBER_SHAPE,
     STRING_SHAPE,
     Sort,
     is_ranged,
@@ -78,9 +105,31 @@ from flang.lower.specialiser import expr_shape, type_shape
 from flang.lower.tail_cycles import NO_CYCLE, is_tail_call
 from flang.lower.wide_records import quiet_records, rename_records, restore_records
 from flang.problem import Span
-from flang.syntax.tree import Operator, Walk
+from flang.syntax.tree import Binder, Operator, Walk
 
 MAX_TERM_DEPTH = 7  # A deeper pure expression is split, since compilers limit nesting.
+
+
+@dataclass(slots=True)
+class Collected:
+    """The items that reach the end of a chain make a list."""
+
+
+@dataclass(slots=True)
+class Counted:
+    """Only their number matters."""
+
+
+@dataclass(slots=True)
+class Folded:
+    """The body gives the next accumulator. That of `for all` has no name."""
+
+    accumulator: list[Binder]
+    element: Binder
+    body: Expr
+
+
+Drain = Collected | Counted | Folded
 
 
 def is_simple(expr: Expr, depth: int) -> bool:
@@ -207,6 +256,11 @@ def conditional(world: World, test: Term, taken: Term, otherwise: Term) -> Term:
 
 def lower_primitive(world: World, builder: Builder, expr: Primitive) -> Term:
     first = expr.operands[0]
+    if expr.operator is Operator.LENGTH and isinstance(first, Traversal):
+        chain = chain_of(world, first, [], False)
+        feed = lower_feed(world, builder, chain.source)
+        flow = open_flow(world, builder, feed, number_term(0.0), "count")
+        return lower_chain(world, builder, flow, chain.links, Counted(), False)
     if is_pure_operator(expr.operator, expr_shape(first)):
         operands = lower_pure(world, builder, expr.operands)
     elif expr.operator is Operator.JOIN and is_template(first, expr.operands[1]):
@@ -279,38 +333,82 @@ def call_term(
 
 
 def twin_term(world: World, function: Function, shape: int, operands: list[Term]) -> Term:
-    return operate(world, shape, f"{world.origins[function.module].name}.{function.name}", operands)
+    return operate(world, shape, twin_name(world.origins, function), operands)
+
+
+def lower_feed(world: World, builder: Builder, source: Expr) -> Feed:
+    maker = maker_of(world, source)
+    if not maker:
+        return feed_of(world, builder, maker, [lower_value(world, builder, source)])
+    return feed_of(world, builder, maker, lower_operands(world, builder, subexpressions(source)))
 
 
 def lower_traversal(world: World, builder: Builder, expr: Traversal) -> Term:
-    shape = expr_shape(expr)
-    over = lower_local(world, builder, expr.over)
-    is_test = expr.walk is Walk.FOR_ALL
-    source = Use(expr_shape(expr.over), over)
-    start = truth(True) if is_test else operate(world, shape, "list room", [source])
-    loop = open_loop(world, builder, over, start, "", expr.element.name)
-    bind(builder, expr.element, loop.element)
-    match expr.walk:
-        case Walk.MAP:
-            value = as_operand(builder, lower_value(world, builder, expr.body))
-            write(builder, Yield(operate(world, shape, "list push", [loop.accumulator, value])))
-        case Walk.FILTER:
-            test = lower_test(world, builder, expr.body)
-            longer = operate(world, shape, "list push", [loop.accumulator, loop.element])
-            write_branch(builder, NO_LOCAL, False, yielding_ways(test, longer, loop.accumulator))
-        case Walk.FOR_ALL:
-            lower_exit(world, builder, expr.body, False)
-    return close_loop(builder, loop, is_test)
+    if expr.walk is Walk.FOR_ALL:
+        flow = open_flow(world, builder, lower_feed(world, builder, expr.over), truth(True), "")
+        drain = Folded([], expr.element, expr.body)
+        return lower_chain(world, builder, flow, [], drain, True)
+    chain = chain_of(world, expr, [], False)
+    feed = lower_feed(world, builder, chain.source)
+    flow = open_collection(world, builder, feed, expr_shape(expr))
+    return lower_chain(world, builder, flow, chain.links, Collected(), False)
 
 
 def lower_reduction(world: World, builder: Builder, expr: Reduction) -> Term:
-    over = lower_local(world, builder, expr.over)
+    chain = folded_chain(world, expr.over, expr.start, expr.body)
+    feed = lower_feed(world, builder, chain.source)
     start = lower_value(world, builder, expr.start)
-    loop = open_loop(world, builder, over, start, expr.accumulator.name, expr.element.name)
-    bind(builder, expr.accumulator, loop.accumulator)
-    bind(builder, expr.element, loop.element)
-    lower_exit(world, builder, expr.body, False)
-    return close_loop(builder, loop, False)
+    flow = open_flow(world, builder, feed, start, expr.accumulator.name)
+    drain = Folded([expr.accumulator], expr.element, expr.body)
+    return lower_chain(world, builder, flow, chain.links, drain, False)
+
+
+def lower_chain(
+    world: World, builder: Builder, flow: Flow, links: list[Link], drain: Drain, is_test: bool
+) -> Term:
+    lower_links(world, builder, flow, links, drain)
+    return close_loop(builder, flow.loop, is_test)
+
+
+def lower_links(
+    world: World, builder: Builder, flow: Flow, links: list[Link], drain: Drain
+) -> None:
+    if not links:
+        lower_drain(world, builder, flow, drain)
+        return
+    link, *rest = links
+    if not link.is_filter:
+        bind(builder, link.element, taken_item(builder, flow))
+        value = as_operand(builder, lower_value(world, builder, link.body))
+        lower_links(world, builder, Flow(flow.loop, value, []), rest, drain)
+        return
+    bind(builder, link.element, flow.value)
+    flow = Flow(flow.loop, builder.slots[link.element.slot], flow.sole)
+    test = lower_test(world, builder, link.body)
+    is_last = not rest and isinstance(drain, Collected)
+    if is_last and pushes_without_branch(world, flow.value.shape):
+        push_item_if(builder, flow, test)
+        return
+    outer = swap_block(builder, [])
+    lower_links(world, builder, flow, rest, drain)
+    kept = swap_block(builder, [])
+    skip_item(world, builder, flow)
+    ways = [Way(test, [], kept), Way(truth(True), [], swap_block(builder, outer))]
+    write_branch(builder, NO_LOCAL, False, ways)
+
+
+def lower_drain(world: World, builder: Builder, flow: Flow, drain: Drain) -> None:
+    carried = flow.loop.accumulator
+    match drain:
+        case Collected():
+            push_item(world, builder, flow)
+        case Counted():
+            write(builder, Yield(operate(world, NUMBER_SHAPE, "add", [carried, number_term(1.0)])))
+        case Folded():
+            for binder in drain.accumulator:
+                bind(builder, binder, carried)
+            bind(builder, drain.element, flow.value)
+            lower_exit(world, builder, drain.body, False)
 
 
 def lower_ways(

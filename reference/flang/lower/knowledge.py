@@ -167,6 +167,10 @@ def operation_bounds(known: Knowledge, facts: list[Lesson], term: Operate) -> Bo
         case "list rest" | "list tail" | "text rest":
             shorter = difference_bounds(bounds_of(known, facts, operands[0]), ONE)
             return narrowed(shorter, EXACT, 0.0, MAX_LENGTH)
+        case "count on":
+            first, steps = (bounds_of(known, facts, each) for each in operands)
+            reached = sum_bounds(first, steps)
+            return reached if first.grade == reached.grade == EXACT else UNBOUNDED
         case "list of":
             return exactly(float(len(operands)))
         case "char" | "text front" | "charFromCode":

@@ -73,13 +73,13 @@ class Loop:
     element: Term
 
 
-def open_loop(
-    world: World, builder: Builder, over: int, start: Term, accumulator: str, element: str
-) -> Loop:
+def open_loop(world: World, builder: Builder, over: int, start: Term, accumulator: str) -> Loop:
     builder.level += 1
     carried = assign(builder, accumulator, start)
-    shape = world.shapes[builder.locals[over].shape].parts[0]
-    current = Use(shape, new_local(builder, element, shape))
+    shape = builder.locals[over].shape
+    if world.shapes[shape].sort is Sort.LIST:
+        shape = world.shapes[shape].parts[0]
+    current = Use(shape, new_local(builder, "", shape))
     return Loop(swap_block(builder, []), over, Use(start.shape, carried), current)
 
 
@@ -92,16 +92,13 @@ def close_loop(builder: Builder, loop: Loop, stops_at_false: bool) -> Term:
     return Use(loop.accumulator.shape, target)
 
 
-def yielding_ways(test: Term, taken: Term, otherwise: Term) -> list[Way]:
-    return [
+def choose_between(builder: Builder, test: Term, taken: Term, otherwise: Term) -> Term:
+    """Only the chosen term is evaluated."""
+    ways = [
         Way(test, [], [Statement(Yield(taken), [])]),
         Way(truth(True), [], [Statement(Yield(otherwise), [])]),
     ]
-
-
-def choose_between(builder: Builder, test: Term, taken: Term, otherwise: Term) -> Term:
-    """Only the chosen term is evaluated."""
-    return branch_value(builder, taken.shape, yielding_ways(test, taken, otherwise))
+    return branch_value(builder, taken.shape, ways)
 
 
 def is_pure_operator(operator: Operator, first_shape: int) -> bool:
@@ -177,7 +174,7 @@ def text_of(world: World, builder: Builder, value: Term) -> Term:
 
 
 def search_list(world: World, builder: Builder, items: Term, sought: Term) -> Term:
-    loop = open_loop(world, builder, as_local(builder, items), truth(True), "is missing", "")
+    loop = open_loop(world, builder, as_local(builder, items), truth(True), "is missing")
     is_found = equality(world, builder, loop.element, sought)
     write(builder, Yield(test_term(world, "not", [is_found])))
     return test_term(world, "not", [close_loop(builder, loop, True)])

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from flang.lower.bounds import (
     EXACT,
+    MAX_LENGTH,
     UNBOUNDED,
     Bounds,
     based_on,
@@ -270,7 +271,11 @@ def prove_branch(prover: Prover, branch: Branch) -> None:
 def prove_loop(prover: Prover, loop: Each) -> None:
     known, facts, outer = prover.known, prover.facts, prover.yields
     over = Use(prover.locals[loop.over].shape, loop.over)
-    if operands_of(known, over, "Lists.Positions"):
+    is_count = over.shape in (NUMBER_SHAPE, INT64_SHAPE)
+    if is_count:
+        over = Use(NUMBER_SHAPE, loop.over)
+        note_local(prover, loop.element, Note(between(EXACT, 1.0, MAX_LENGTH), [], [], [], True))
+    if is_count or operands_of(known, over, "Lists.Positions"):
         position = Use(NUMBER_SHAPE, loop.element)
         facts = assume_all(known, facts, position_conditions(position, over))
     prover.yields, prover.level = [], prover.level + 1

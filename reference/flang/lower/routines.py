@@ -20,6 +20,7 @@ from flang.lower.builder import (
     write_effect,
     write_unless,
 )
+from flang.lower.chains import with_quiet_functions
 from flang.lower.checks import enter_function
 from flang.lower.clauses import find_skippers
 from flang.lower.expressions import checked_result, lower_exit, lower_test, lower_value, twin_term
@@ -70,10 +71,13 @@ def lower_program(origins: list[Origin], special: Special, lowering: Lowering) -
         lay_out(shapes) if "refill" in lowering.offered else [],
         lowering.is_explaining,
         set(find_skippers(functions)),
+        set(lowering.offered),
+        [],
     )
+    world = with_quiet_functions(world)
     routines = [lower_function(world, position) for position in range(len(functions))]
     routines += [lower_cycle(world, cycle) for cycle in range(len(cycles.members))]
-    routines = prove_routines(world, lowering.offered, routines)
+    routines = prove_routines(world, routines)
     return Lowered(shapes, [mark_last_uses(routine) for routine in routines])
 
 

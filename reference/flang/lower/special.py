@@ -42,6 +42,7 @@ from flang.check.typed import (
 from flang.check.types import NUMBER
 from flang.limits import MAX_SPECIALISATIONS
 from flang.lower.budget import too_many_specialisations
+from flang.lower.chains import MAX_STAGES, is_producer, led_by
 from flang.lower.dispatch import NO_SITE, dispatcher
 from flang.lower.entries import Entry, admit_function_values, choose_entries, plan_entries
 from flang.lower.shapes import (
@@ -141,6 +142,7 @@ def copy_function(specialiser: Specialiser, wanted: Wanted) -> Function:
     function, arguments = specialiser.program.functions[wanted.origin], wanted.arguments
     shapes = specialiser.shapes
     specialiser.slots = [NO_SHAPE] * function.slot_count
+    specialiser.mentions = [0] * function.slot_count
     labels = [" ".join(shapes.known[each].title) for each in arguments]
     if wanted.purpose is Purpose.MEASURE:
         function = measure_function(function)
@@ -206,11 +208,16 @@ def copy_expr(specialiser: Specialiser, arguments: list[int], expr: Expr) -> Exp
     """A type may be huge, so a form takes its shape from its parts where it can."""
     match expr:
         case Local() if specialiser.slots[expr.slot] != NO_SHAPE:
+            specialiser.mentions[expr.slot] += 1
             return Local(expr.span, shape_type(specialiser.slots[expr.slot]), expr.slot)
         case Binding():
             value = copy_expr(specialiser, arguments, expr.value)
             specialiser.slots[expr.binder.slot] = expr_shape(value)
             body = copy_expr(specialiser, arguments, expr.body)
+            slot, functions = expr.binder.slot, specialiser.program.functions
+            if specialiser.mentions[slot] == 1 and is_producer(functions, expr.value):
+                for chained in led_by(body, slot, value, MAX_STAGES):
+                    return chained
             return Binding(expr.span, body.type, expr.binder, value, body)
         case Listing() if expr.items:
             items = copy_exprs(specialiser, arguments, expr.items)

@@ -34,7 +34,7 @@ class Closure:
 
 @dataclass(slots=True)
 class Specialiser:
-    """`slots` has the shape of each name that a `let` binds, in the function being copied."""
+    """For each name that a `let` binds in the function being copied: its shape, and its uses."""
 
     program: Program
     shapes: Shapes
@@ -43,10 +43,11 @@ class Specialiser:
     closures: list[Closure]
     cases: dict[tuple[int, ...], int]
     slots: list[int]
+    mentions: list[int]
 
 
 def start_specialiser(program: Program) -> Specialiser:
-    return Specialiser(program, start_shapes(program.definitions), [], {}, [], {}, [])
+    return Specialiser(program, start_shapes(program.definitions), [], {}, [], {}, [], [])
 
 
 @cache

@@ -48,12 +48,12 @@ class WholeCopy:
     routine: Routine
 
 
-def prove_routines(world: World, offered: list[str], routines: list[Routine]) -> list[Routine]:
+def prove_routines(world: World, routines: list[Routine]) -> list[Routine]:
     """The copies follow the routines, each whole one before its general one."""
     declared = [declared_bounds(type_shape(each.outcome)) for each in world.functions]
     declared += [UNBOUNDED] * len(world.cycles.members)
     summaries = [Summary(each, []) for each in declared]
-    known = Knowledge(load_whole_rules(), set(offered), summaries, [], [])
+    known = Knowledge(load_whole_rules(), world.offered, summaries, [], [])
     proved = list(routines)
     for component in components([routine.callees for routine in routines]):
         for position in component:

@@ -63,7 +63,10 @@ static fl_data read_list(reader *in) {
     size_t count = read_bytes(in, 4);
     fl_data list = fl_data_new(cx, FL_IS_LIST);
     list->items = fl_list_room(cx, &fl_data_items, count);
-    while (count--) list->items = FL_PUSH(fl_data, list->items, read_value(in));
+    while (count--) {
+        fl_data item = read_value(in);
+        list->items = FL_PUSH(fl_data, list->items, item);
+    }
     return list;
 }
 

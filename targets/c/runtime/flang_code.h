@@ -80,6 +80,17 @@ FL_INLINE fl_cell *fl_box(fl_context *cx, const void *filled, size_t size) {
     return FL_COPY(fl_allocate(cx, size), filled, size);
 }
 
+/* GCC would store the fields on the stack and copy them in wider moves, which stalls. */
+#ifdef __GNUC__
+#define FL_BOX(cx, T, ...) __extension__({        \
+    T *fl_made = fl_allocate(cx, sizeof(T));      \
+    *fl_made = (T)__VA_ARGS__;                    \
+    (fl_cell *)fl_made;                           \
+})
+#else
+#define FL_BOX(cx, T, ...) fl_box(cx, &(T)__VA_ARGS__, sizeof(T))
+#endif
+
 static inline fl_cell *fl_cell_dup(fl_cell *cell) {
     if (cell->count) cell->count++;
     return cell;
@@ -195,7 +206,10 @@ extern const fl_items fl_number_items, fl_text_items, fl_bool_items, fl_tag_item
 #define FL_APPEND(cx, T, items, list, item) fl_list_append(cx, items, sizeof(T), list, (T[1]){item})
 #define FL_PREPEND(cx, T, items, list, item) \
     fl_list_prepend(cx, items, sizeof(T), list, (T[1]){item})
-#define FL_PUSH(T, list, item) fl_list_push(sizeof(T), list, (T[1]){item})
+/* Into room that is known to be there. `list` is read several times. */
+#define FL_PUSH_IF(T, list, item, test) \
+    (FL_ITEMS(T, list)[(list).length] = (item), fl_list_longer(list, test))
+#define FL_PUSH(T, list, item) FL_PUSH_IF(T, list, item, 1)
 
 #define FL_DEFINE_ITEMS_FUNCTIONS(name, T, dup_one, drop_one)                     \
     static void name##_dup(const void *items, size_t count) {                     \
@@ -211,6 +225,9 @@ void fl_buffer_drop(fl_context *cx, fl_buffer *buffer);
 #define fl_text_drop(cx, text) fl_buffer_drop(cx, (text).owner)
 
 fl_list fl_list_room(fl_context *cx, const fl_items *items, size_t capacity);
+/* As much room. If nothing else holds the list, that is its own buffer, whose items the caller must
+ * then take one by one, each before it writes over it. */
+fl_list fl_list_reuse(fl_context *cx, const fl_items *items, fl_list list);
 fl_list fl_list_of(fl_context *cx, const fl_items *items, size_t count, const void *values);
 /* The same items, in a buffer where this many more may be written before and after them. */
 fl_list fl_list_widen(fl_context *cx, const fl_items *items, fl_list list, size_t before,
@@ -221,11 +238,29 @@ static inline fl_list fl_list_dup(fl_list list) {
     return list;
 }
 
+FL_INLINE fl_list fl_list_longer(fl_list list, uint32_t more) {
+    list.length += more;
+    list.buffer->last = list.start + list.length;
+    return list;
+}
+
 FL_INLINE fl_list fl_list_push(size_t size, fl_list list, const void *item) {
     FL_COPY((char *)fl_list_items(list, size) + list.length * size, item, size);
-    list.buffer->last++;
-    list.length++;
-    return list;
+    return fl_list_longer(list, 1);
+}
+
+/* How many numbers there are from 1 to `last`. They need no list, but must fit in one. */
+static inline uint32_t fl_count_to(fl_context *cx, double last) {
+    if (!FL_LIKELY(!(last >= UINT32_MAX))) fl_fail(cx, "out-of-memory", 0, NULL);
+    return last >= 1 ? (uint32_t)last : 0;
+}
+
+/* What comes of adding 1 to a number, `steps` times over. */
+double fl_count_on_slowly(double number, double steps);
+
+static inline double fl_count_on(double number, double steps) {
+    fl_bool is_exact = steps > 0 && number <= UINT32_MAX && fl_is_integer(number);
+    return FL_LIKELY(is_exact) ? number + steps : fl_count_on_slowly(number, steps);
 }
 
 static inline fl_list fl_list_append(fl_context *cx, const fl_items *items, size_t size,
@@ -271,7 +306,7 @@ static inline fl_list fl_list_tail(fl_context *cx, fl_list list) {
 
 size_t fl_text_seek(fl_context *cx, const fl_text *text, size_t index);
 FL_NO_RETURN void fl_fail_substring(fl_context *cx, double first, double last, double length);
-fl_bool fl_text_contains(fl_text text, fl_text sought);
+fl_bool fl_text_search(fl_text text, fl_text sought);
 fl_text fl_text_concat(fl_context *cx, fl_text left, fl_text right);
 fl_text fl_text_join(fl_context *cx, fl_list parts, fl_text separator);
 fl_text fl_text_join_parts(fl_context *cx, size_t count, const fl_text *parts);
@@ -289,7 +324,17 @@ static inline fl_text fl_text_dup(fl_text text) {
 }
 
 static inline fl_bool fl_text_equal(fl_text left, fl_text right) {
-    return left.size == right.size && !FL_COMPARE(left.bytes, right.bytes, right.size);
+    if (left.size != right.size) return 0;
+    if (right.size == 1) return *left.bytes == *right.bytes;
+    return !FL_COMPARE(left.bytes, right.bytes, right.size);
+}
+
+/* One byte in a short text is found with no branch. */
+static inline fl_bool fl_text_contains(fl_text text, fl_text sought) {
+    if (sought.size != 1 || text.size > 16) return fl_text_search(text, sought);
+    fl_bool is_found = 0;
+    for (uint32_t i = 0; i < text.size; i++) is_found |= text.bytes[i] == *sought.bytes;
+    return is_found;
 }
 
 static inline fl_bool fl_text_begins_with(fl_text text, fl_text start) {
@@ -310,6 +355,14 @@ static inline uint32_t fl_character_code(const char *bytes) {
 
 static inline fl_text fl_text_front(fl_text text) {
     return (fl_text){text.bytes, text.owner, fl_character_size(text.bytes), 1};
+}
+
+/* The character at a byte offset, which then moves past it. */
+static inline fl_text fl_text_next(fl_text text, uint32_t *offset) {
+    text.bytes += *offset;
+    text = fl_text_front(text);
+    *offset += text.size;
+    return text;
 }
 
 static inline fl_text fl_text_rest(fl_text text) {

@@ -50,7 +50,7 @@ typedef struct fl_state {
     fl_pending *pending;
     size_t pending_count, pending_capacity, free_depth;
     fl_cursor cursors[FL_CURSORS];
-    size_t next_cursor;
+    size_t next_cursor; /* How many have been set. */
 
 #ifndef __wasm__
     jmp_buf *entry;
@@ -73,12 +73,22 @@ void fl_clear_heap(fl_context *cx);
 void fl_check_heap(fl_context *cx);
 
 /* flang_list.c */
-fl_buffer *fl_buffer_new(fl_context *cx, const fl_items *items, size_t capacity);
+fl_buffer *fl_large_buffer(fl_context *cx, const fl_items *items, size_t capacity);
 size_t fl_spare_room(size_t total, size_t wanted, size_t present);
+
+static inline fl_buffer *fl_buffer_new(fl_context *cx, const fl_items *items, size_t capacity) {
+    size_t size = sizeof(fl_buffer) + capacity * items->size;
+    fl_bool is_small = capacity <= FL_SMALL_BYTES && FL_IS_SMALL(size);
+    if (!is_small) return fl_large_buffer(cx, items, capacity);
+    fl_buffer *buffer = fl_allocate(cx, size);
+    *buffer = (fl_buffer){.count = 1, .capacity = (uint32_t)capacity, .items = items};
+    return buffer;
+}
 
 /* flang_text.c */
 extern const fl_items fl_byte_items;
 void fl_forget_cursors(fl_context *cx, const fl_buffer *owner);
+fl_text fl_new_text(fl_context *cx, size_t size, size_t length);
 const char *fl_find_bytes(const char *start, const char *end, fl_text sought);
 size_t fl_valid_utf8(const char *bytes, size_t size);
 fl_text fl_text_view(const char *bytes, size_t size);

@@ -21,20 +21,20 @@ static char *item_address(fl_buffer *buffer, size_t index) {
     return (char *)buffer + buffer_size(buffer->items, index);
 }
 
-fl_buffer *fl_buffer_new(fl_context *cx, const fl_items *items, size_t capacity) {
+fl_buffer *fl_large_buffer(fl_context *cx, const fl_items *items, size_t capacity) {
     if (capacity >= UINT32_MAX || (uint64_t)capacity * items->size > SIZE_MAX / 2) {
         fl_fail(cx, "out-of-memory", 0, NULL);
     }
     size_t size = buffer_size(items, capacity);
-    if (!FL_IS_SMALL(size)) capacity = (fl_block_size(size) - sizeof(fl_buffer)) / items->size;
-    fl_buffer *buffer = fl_allocate(cx, size);
+    capacity = (fl_block_size(size) - sizeof(fl_buffer)) / items->size;
+    fl_buffer *buffer = fl_allocate_slowly(cx, size);
     *buffer = (fl_buffer){.count = 1, .capacity = (uint32_t)capacity, .items = items};
     return buffer;
 }
 
 /* Drop the filled items outside `first` to `last` - 1. */
 static void trim(fl_context *cx, fl_buffer *buffer, uint32_t first, uint32_t last) {
-    if (buffer->items->drop) {
+    if (buffer->items->drop && (first != buffer->first || last != buffer->last)) {
         buffer->items->drop(cx, item_address(buffer, buffer->first), first - buffer->first);
         buffer->items->drop(cx, item_address(buffer, last), buffer->last - last);
     }
@@ -53,12 +53,14 @@ static void free_counted(fl_context *cx, fl_cell *cell) {
 }
 
 FL_APART static void free_buffer(fl_context *cx, fl_buffer *buffer) {
-    if (buffer->items->drop) {
+    if (buffer->items == &fl_text_items) { /* Strings hold nothing that could go deep. */
+        free_counted(cx, (fl_cell *)(void *)buffer);
+    } else if (buffer->items->drop) {
         fl_run_freer(cx, (fl_cell *)(void *)buffer, free_counted);
-        return;
+    } else {
+        if (buffer->items == &fl_byte_items) fl_forget_cursors(cx, buffer);
+        free_storage(cx, buffer);
     }
-    if (buffer->items == &fl_byte_items) fl_forget_cursors(cx, buffer);
-    free_storage(cx, buffer);
 }
 
 void fl_buffer_drop(fl_context *cx, fl_buffer *buffer) {
@@ -69,6 +71,14 @@ void fl_buffer_drop(fl_context *cx, fl_buffer *buffer) {
 
 fl_list fl_list_room(fl_context *cx, const fl_items *items, size_t capacity) {
     return capacity ? (fl_list){fl_buffer_new(cx, items, capacity), 0, 0} : FL_EMPTY_LIST;
+}
+
+fl_list fl_list_reuse(fl_context *cx, const fl_items *items, fl_list list) {
+    if (list.buffer->count != 1) return fl_list_room(cx, items, list.length);
+    trim(cx, list.buffer, list.start, list.start + list.length);
+    list.buffer->last = list.start;
+    list.length = 0;
+    return fl_list_dup(list);
 }
 
 fl_list fl_list_of(fl_context *cx, const fl_items *items, size_t count, const void *values) {
@@ -88,6 +98,7 @@ size_t fl_spare_room(size_t length, size_t wanted, size_t present) {
 fl_list fl_list_widen(fl_context *cx, const fl_items *items, fl_list list, size_t before,
                       size_t after) {
     fl_buffer *old = list.buffer;
+    if (old == &fl_no_items && !before) return fl_list_room(cx, items, after + MIN_ROOM);
     uint32_t end = list.start + list.length;
     if (old->count == 1) trim(cx, old, list.start, end);
     fl_bool fits = before ? list.start == old->first && before <= list.start

@@ -29,30 +29,33 @@ size_t fl_block_size(size_t size) {
     return is_kept(size) ? (size_t)2 * FL_SMALL_BYTES << spare_index(size) : size;
 }
 
+/* Faults on ordinary pages would take a tenth of the time of a program that builds large values. */
+static void ask_for_huge_pages(FL_UNUSED void *block, FL_UNUSED size_t size) {
+#ifdef MADV_HUGEPAGE
+    size_t lead = -(uintptr_t)block % HUGE_PAGE;
+    if (size < lead + HUGE_PAGE) return;
+    madvise((char *)block + lead, (size - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+#endif
+}
+
 static void *new_block(fl_context *cx, size_t size) {
     fl_state *state = fl_state_of(cx);
     fl_block *block = malloc(sizeof *block + size);
     if (!block) fl_fail(cx, "out-of-memory", 0, NULL);
+    ask_for_huge_pages(block, size);
     *block = (fl_block){&state->blocks, state->blocks.next};
     block->next->previous = state->blocks.next = block;
     state->live_blocks++;
     return block + 1;
 }
 
-/* Faults on ordinary pages would take a tenth of the time of a program that builds large trees. */
 static void new_chunk(fl_context *cx) {
     fl_state *state = fl_state_of(cx);
-#ifdef MADV_HUGEPAGE
-    if (state->chunk_count++ >= SMALL_CHUNKS) {
-        char *block = new_block(cx, 9 * HUGE_PAGE);
-        state->fresh = block + -(uintptr_t)block % HUGE_PAGE;
-        state->fresh_size = 8 * HUGE_PAGE;
-        madvise(state->fresh, state->fresh_size, MADV_HUGEPAGE);
-        return;
-    }
-#endif
-    state->fresh = new_block(cx, CHUNK_BYTES);
-    state->fresh_size = CHUNK_BYTES;
+    size_t size = state->chunk_count++ < SMALL_CHUNKS ? CHUNK_BYTES : 9 * HUGE_PAGE;
+    char *block = new_block(cx, size);
+    size_t lead = size > HUGE_PAGE ? -(uintptr_t)block % HUGE_PAGE : 0;
+    state->fresh = block + lead;
+    state->fresh_size = size - lead;
 }
 
 void *fl_allocate_slowly(fl_context *cx, size_t size) {
@@ -122,7 +125,7 @@ void fl_clear_heap(fl_context *cx) {
         state->cursors[i] = (fl_cursor){{NULL, NULL, 0, 0}, 0, 0};
     }
     state->fresh_size = state->live_blocks = state->pending_count = state->free_depth = 0;
-    state->chunk_count = 0;
+    state->chunk_count = state->next_cursor = 0;
     state->outcome = FL_EMPTY_LIST;
     state->purpose = FL_TO_SHOW;
 }

@@ -106,9 +106,30 @@ static fl_text whole_text(fl_context *cx, int64_t number) {
         uint32_t size = number < 10 ? 1 : number < 100 ? 2 : 3;
         return (fl_text){small_numbers + 3 * number + 3 - size, NULL, size, size};
     }
-    char text[24], *start = write_whole(text + sizeof text, number < 0 ? -number : number);
-    if (number < 0) *--start = '-';
-    return fl_text_copy(cx, start, (size_t)(text + sizeof text - start));
+    uint64_t rest = (uint64_t)(number < 0 ? -number : number);
+    size_t digits = 1;
+    for (uint64_t limit = 10; limit <= rest; limit *= 10) digits++;
+    fl_text text = fl_new_text(cx, digits + (number < 0), digits + (number < 0));
+    char *place = (char *)text.bytes + text.size;
+    for (; digits >= 3; digits -= 3, rest /= 1000) {
+        memcpy(place -= 3, small_numbers + 3 * (rest % 1000), 3);
+    }
+    if (digits) place = write_whole(place, (int64_t)rest);
+    if (number < 0) place[-1] = '-';
+    return text;
+}
+
+/* A sum is rounded only where it passes zero or a power of two, so the steps between are one. */
+double fl_count_on_slowly(double number, double steps) {
+    while (steps > 0 && number + 1 != number && !isnan(number)) {
+        int exponent;
+        frexp(number, &exponent);
+        double gap = number < 0 ? -number : ldexp(1, exponent) - number;
+        double stride = fabs(number) > FL_MAX_WHOLE ? 1 : fmin(steps, fmax(1, ceil(gap)));
+        number += stride;
+        steps -= stride;
+    }
+    return number;
 }
 
 fl_text fl_number_text(fl_context *cx, double number) {

@@ -3,6 +3,7 @@
 
 #define NEAR 32 /* Characters. So short a walk is not worth remembering. */
 #define FAR 256
+#define SHORT 12 /* Bytes. */
 
 const fl_items fl_byte_items = {1, NULL, NULL, 0};
 
@@ -59,7 +60,7 @@ size_t fl_text_seek(fl_context *cx, const fl_text *text, size_t index) {
 
 /* Called before the bytes of a buffer change. */
 void fl_forget_cursors(fl_context *cx, const fl_buffer *owner) {
-    if (owner && owner->capacity <= NEAR) return;
+    if (!fl_state_of(cx)->next_cursor || (owner && owner->capacity <= NEAR)) return;
     for (fl_cursor *cursor = fl_state_of(cx)->cursors, *end = cursor + FL_CURSORS; cursor < end;
          cursor++) {
         if (cursor->text.owner == owner) cursor->text = (fl_text){NULL, NULL, 0, 0};
@@ -76,10 +77,27 @@ static fl_text new_text(fl_context *cx, size_t front, size_t size, size_t back, 
     return (fl_text){bytes_of(buffer) + front, buffer, (uint32_t)size, (uint32_t)length};
 }
 
-static char *put(char *place, fl_text text) {
-    if (text.size == 1) *place = *text.bytes;
-    else memcpy(place, text.bytes, text.size);
-    return place + text.size;
+fl_text fl_new_text(fl_context *cx, size_t size, size_t length) {
+    return new_text(cx, 0, size, 0, length);
+}
+
+/* Most pieces are short, and two moves that overlap then cost less than a call. */
+static inline char *put(char *place, fl_text text) {
+    size_t size = text.size;
+    if (size > 16) {
+        memcpy(place, text.bytes, size);
+    } else if (size >= 8) {
+        memcpy(place, text.bytes, 8);
+        memcpy(place + size - 8, text.bytes + size - 8, 8);
+    } else if (size >= 4) {
+        memcpy(place, text.bytes, 4);
+        memcpy(place + size - 4, text.bytes + size - 4, 4);
+    } else if (size) {
+        place[0] = text.bytes[0];
+        place[size / 2] = text.bytes[size / 2];
+        place[size - 1] = text.bytes[size - 1];
+    }
+    return place + size;
 }
 
 /* How many bytes may be written just before, or just after, a string. */
@@ -125,7 +143,7 @@ fl_text fl_text_concat(fl_context *cx, fl_text left, fl_text right) {
     return joined;
 }
 
-static fl_text join(fl_context *cx, size_t count, const fl_text *parts, fl_text separator) {
+static inline fl_text join(fl_context *cx, size_t count, const fl_text *parts, fl_text separator) {
     if (count <= 1) return count ? fl_text_dup(parts[0]) : FL_TEXT("");
     uint64_t size = (uint64_t)(count - 1) * separator.size, length = (count - 1) * separator.length;
     for (size_t i = 0; i < count; i++) {
@@ -149,24 +167,33 @@ fl_text fl_text_join_parts(fl_context *cx, size_t count, const fl_text *parts) {
     return join(cx, count, parts, FL_TEXT(""));
 }
 
+/* The first few bytes are tried here, since most searches end sooner than a call could. */
+static inline const char *find_byte(const char *start, const char *end, char sought) {
+    for (const char *near = end - start > SHORT ? start + SHORT : end; start < near; start++) {
+        if (*start == sought) return start;
+    }
+    return start < end ? memchr(start, sought, (size_t)(end - start)) : NULL;
+}
+
 const char *fl_find_bytes(const char *start, const char *end, fl_text sought) {
     for (; (size_t)(end - start) >= sought.size; start++) {
-        start = memchr(start, *sought.bytes, (size_t)(end - start) - sought.size + 1);
-        if (!start || !memcmp(start, sought.bytes, sought.size)) return start;
+        start = find_byte(start, end - sought.size + 1, *sought.bytes);
+        if (!start || sought.size == 1 || !memcmp(start, sought.bytes, sought.size)) return start;
     }
     return NULL;
 }
 
-fl_bool fl_text_contains(fl_text text, fl_text sought) {
+fl_bool fl_text_search(fl_text text, fl_text sought) {
     return !sought.size || fl_find_bytes(text.bytes, text.bytes + text.size, sought);
 }
 
 fl_list fl_text_split(fl_context *cx, fl_text text, fl_text separator) {
     if (!separator.size) fl_fail(cx, "split-empty", 0, NULL);
-    fl_list pieces = FL_EMPTY_LIST;
+    fl_list pieces = fl_list_room(cx, &fl_text_items, text.size < SHORT ? 4 : 8);
     const char *start = text.bytes, *end = start + text.size;
     for (;;) {
-        const char *found = fl_find_bytes(start, end, separator);
+        const char *found = separator.size == 1 ? find_byte(start, end, *separator.bytes)
+                                                : fl_find_bytes(start, end, separator);
         uint32_t size = (uint32_t)((found ? found : end) - start);
         uint32_t length = text.size == text.length ? size : fl_text_view(start, size).length;
         fl_text piece = fl_text_dup((fl_text){start, text.owner, size, length});
@@ -227,8 +254,11 @@ size_t fl_valid_utf8(const char *bytes, size_t size) {
 
 /* A string over UTF-8 that something else keeps. */
 fl_text fl_text_view(const char *bytes, size_t size) {
-    uint32_t length = 0;
-    for (size_t i = 0; i < size; i++) length += !is_continuation(bytes[i]);
+    uint32_t length = (uint32_t)size;
+    for (size_t i = 0; i < size;) {
+        if (starts_ascii(bytes + i, size - i)) i += 8;
+        else length -= is_continuation(bytes[i++]);
+    }
     return (fl_text){bytes, NULL, (uint32_t)size, length};
 }
 

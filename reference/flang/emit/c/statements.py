@@ -49,7 +49,7 @@ from flang.lower.lowered import (
     mentioned,
     without,
 )
-from flang.lower.shapes import NUMBER_SHAPE
+from flang.lower.shapes import NUMBER_SHAPE, STRING_SHAPE, is_scalar
 
 MAX_INDENT = 96  # Columns, at four to a block.
 MAX_CHAINED_WAYS = 100  # Each `else if` nests in the compiler's own tree.
@@ -294,16 +294,38 @@ def print_jumps(printer: Printer, scope: Scope, setting: Setting, branch: Branch
     return lines if branch.is_final else [*lines, f"{indent}{done}:;"]
 
 
+@dataclass(slots=True)
+class Stride:
+    """How a loop goes: what it declares, when it goes on, its item, and how it advances."""
+
+    start: str
+    test: str
+    element: str
+    step: str
+
+
+def stride_of(printer: Printer, scope: Scope, loop: Each, index: str) -> Stride:
+    over, shape = scope.spellings[loop.over].text, scope.routine.locals[loop.over].shape
+    start = f"uint32_t {index} = 0"
+    if shape == STRING_SHAPE:
+        return Stride(start, f"{index} < {over}.size", f"fl_text_next({over}, &{index})", "")
+    if is_scalar(shape):
+        start += f", {index}_end = fl_count_to(cx, {over})"
+        return Stride(start, f"{index} < {index}_end", f"{index} + 1", f"{index}++")
+    name = c_type(printer, scope.routine.locals[loop.element].shape)
+    element = f"FL_ITEMS({name}, {over})[{index}]"
+    return Stride(start, f"{index} < {over}.length", element, f"{index}++")
+
+
 def print_loop(printer: Printer, scope: Scope, setting: Setting, loop: Each) -> list[str]:
     indent, index = setting.indent, f"_i{loop.element + 1}"
-    over, carried = scope.spellings[loop.over].text, scope.spellings[loop.accumulator].text
-    test = f"{index} < {over}.length" + (f" && {carried}" if loop.stops_at_false else "")
+    stride, carried = stride_of(printer, scope, loop, index), scope.spellings[loop.accumulator].text
+    test = stride.test + (f" && {carried}" if loop.stops_at_false else "")
     is_flat = len(indent) >= MAX_INDENT
     inner = Setting(indent if is_flat else indent + "    ", carried)
-    name = c_type(printer, scope.routine.locals[loop.element].shape)
-    element = f"{declaration(printer, scope, loop.element)} = FL_ITEMS({name}, {over})[{index}];"
+    element = f"{declaration(printer, scope, loop.element)} = {stride.element};"
     body = [inner.indent + element, *print_block(printer, scope, inner, loop.block)]
     if not is_flat:
-        return braced(indent, f"for (uint32_t {index} = 0; {test}; {index}++)", body)
-    opening = f"uint32_t {index} = 0; next{index}: if (!({test})) {{ goto done{index}; }}"
-    return [indent + opening, *body, f"{indent}{index}++; goto next{index}; done{index}:;"]
+        return braced(indent, f"for ({stride.start}; {test}; {stride.step})", body)
+    opening = f"{stride.start}; next{index}: if (!({test})) {{ goto done{index}; }}"
+    return [indent + opening, *body, f"{indent}{stride.step}; goto next{index}; done{index}:;"]

@@ -89,9 +89,7 @@ def make_value(printer: Printer, shape: int, case: int, fields: list[str]) -> st
         constant = printer.shape_names[shape].cases[case].constant
         return f"((fl_cell *)&{need_within('bare', shape, case)}{constant}__bare)"
     cell = cell_struct(printer, shape, case)
-    return (
-        f"fl_box(cx, &({cell}){case_initialiser(printer, shape, case, fields, 1)}, sizeof({cell}))"
-    )
+    return f"FL_BOX(cx, {cell}, {case_initialiser(printer, shape, case, fields, 1)})"
 
 
 def fill_template(printer: Printer, term: Operate, operands: list[str]) -> str:

@@ -1,0 +1,139 @@
+"""Open the loop of a chain, and write what becomes of its items.
+
+For a target that offers `counted room`, a loop may also run over a string, by its characters, or
+over a number, from 1 up to it. For one that offers `list reuse`, a chain that gives a list of the
+type that it reads writes over its source, if nothing else holds that; the items then belong to the
+loop, so they too can be updated in place.
+"""
+
+from dataclasses import dataclass
+
+from flang.check.typed import Call, Expr, Primitive, twin_name
+from flang.lower.builder import (
+    Builder,
+    World,
+    as_atom,
+    as_local,
+    assign,
+    operate,
+    swap_block,
+    test_term,
+    write,
+    write_unless,
+)
+from flang.lower.lowered import Operate, Term, Use, Yield, number_term, pure_term
+from flang.lower.operations import Nature, Operation
+from flang.lower.primitives import Loop, choose_between, open_loop
+from flang.lower.shapes import BOOLEAN_SHAPE, NUMBER_SHAPE
+from flang.syntax.tree import Operator
+
+POSITIONS, NUMBERS_FROM = "Lists.Positions", "Lists.Numbers from"
+
+
+@dataclass(slots=True)
+class Feed:
+    """What a loop runs over. `first` holds where its numbers start, if not at 1."""
+
+    over: Use
+    first: list[Term]
+
+
+@dataclass(slots=True)
+class Flow:
+    """An item on its way through a chain. It is the loop's own to take if the test `sole` holds."""
+
+    loop: Loop
+    value: Term
+    sole: list[Term]
+
+
+def effect_term(shape: int, name: str, modes: str, operands: list[Term]) -> Term:
+    return Operate(shape, Operation(name, Nature.EFFECT, modes), operands)
+
+
+def maker_of(world: World, source: Expr) -> str:
+    """The operation that makes this list, if a loop can do without the list."""
+    name = ""
+    if isinstance(source, Primitive) and source.operator is Operator.DECOMPOSE:
+        name = "decompose"
+    elif isinstance(source, Call) and world.functions[source.callee].has_twin:
+        name = twin_name(world.origins, world.functions[source.callee])
+    is_known = name in ("decompose", POSITIONS, NUMBERS_FROM)
+    return name if is_known and "counted room" in world.offered else ""
+
+
+def feed_of(world: World, builder: Builder, maker: str, operands: list[Term]) -> Feed:
+    """With no maker, the only operand is the list."""
+    over, first = operands[-1], []
+    if maker == POSITIONS:
+        over = operate(world, NUMBER_SHAPE, "length", operands)
+    elif maker == NUMBERS_FROM and operands[0] != number_term(1.0):
+        first = [as_atom(builder, "", operands[0])]
+        distance = operate(world, NUMBER_SHAPE, "sub", [over, *first])
+        whole = operate(world, NUMBER_SHAPE, "Numbers.Floor", [distance])
+        over = operate(world, NUMBER_SHAPE, "add", [whole, number_term(1.0)])
+    return Feed(Use(over.shape, as_local(builder, over)), first)
+
+
+def open_flow(world: World, builder: Builder, feed: Feed, start: Term, name: str) -> Flow:
+    loop = open_loop(world, builder, feed.over.local, start, name)
+    if not feed.first:
+        return Flow(loop, loop.element, [])
+    steps = operate(world, NUMBER_SHAPE, "sub", [loop.element, number_term(1.0)])
+    return Flow(loop, pure_term(NUMBER_SHAPE, "count on", [*feed.first, steps]), [])
+
+
+def open_collection(world: World, builder: Builder, feed: Feed, shape: int) -> Flow:
+    """A loop that starts with room for as many items as it reads."""
+    over = feed.over
+    if over.shape == NUMBER_SHAPE:
+        return open_flow(world, builder, feed, effect_term(shape, "counted room", "b", [over]), "")
+    if over.shape != shape or "list reuse" not in world.offered:
+        return open_flow(world, builder, feed, operate(world, shape, "list room", [over]), "")
+    held = Use(shape, assign(builder, "", effect_term(shape, "adopt", "o", [over])))
+    sole = []
+    if not is_plain(world, world.shapes[shape].parts[0]):
+        sole = [as_atom(builder, "", effect_term(BOOLEAN_SHAPE, "list is sole", "b", [held]))]
+    room = effect_term(shape, "list reuse", "b", [held])
+    flow = open_flow(world, builder, Feed(held, []), room, "")
+    return Flow(flow.loop, flow.value, sole)
+
+
+def is_plain(world: World, shape: int) -> bool:
+    return not world.layouts[shape].tests
+
+
+def adopted(flow: Flow) -> Term:
+    """The item, with the reference that the list had to it."""
+    return effect_term(flow.value.shape, "adopt", "b", [flow.value])
+
+
+def taken_item(builder: Builder, flow: Flow) -> Term:
+    if not flow.sole:
+        return flow.value
+    return choose_between(builder, flow.sole[0], adopted(flow), flow.value)
+
+
+def skip_item(world: World, builder: Builder, flow: Flow) -> None:
+    if flow.sole:
+        outer = swap_block(builder, [])
+        assign(builder, "", adopted(flow))
+        write_unless(builder, test_term(world, "not", flow.sole), swap_block(builder, outer))
+    write(builder, Yield(flow.loop.accumulator))
+
+
+def push_item(world: World, builder: Builder, flow: Flow) -> None:
+    items = flow.loop.accumulator
+    longer = operate(world, items.shape, "list push", [items, taken_item(builder, flow)])
+    write(builder, Yield(longer))
+
+
+def pushes_without_branch(world: World, shape: int) -> bool:
+    """A filter's test is often a coin toss, which a processor cannot predict."""
+    return "list push if" in world.offered and is_plain(world, shape)
+
+
+def push_item_if(builder: Builder, flow: Flow, test: Term) -> None:
+    items = flow.loop.accumulator
+    operands = [items, flow.value, test]
+    write(builder, Yield(effect_term(items.shape, "list push if", "ob", operands)))
