@@ -173,12 +173,16 @@ def test_variables_and_input(host):
         ("Read line", "Read|one\r\n"),
         ("Read line", failure("NOT_TEXT", "standard input is not UTF-8 text at byte 1")),
         ("Read edited line|> |", "Read|two\n"),
-        ("Read input", "Read|three\nfour"),
+        ("Read line with limit|0", "Read|t"),
+        ("Read line with limit|1.5", "Read|hr"),
+        ("Read line with limit|2", "Read|e🌍"),
+        ("Read line with limit|9", "Read|e\n"),
+        ("Read input", "Read|four\nfive"),
         ("Read line", "Read|"),
         ("Stream kind|0", "Read|other"),
         ("Stream kind|3", failure("READ", "there is no stream 3; the streams are 0, 1 and 2")),
         variables={"ИМЯ": "я", "EMPTY": "", "BAD": "a\udcff", "LC_ALL": "C"},
-        input=b"one\r\n\xff\ntwo\nthree\nfour",
+        input=b"one\r\n\xff\ntwo\nthre\xf0\x9f\x8c\x8de\nfour\nfive",
     )
 
 

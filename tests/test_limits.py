@@ -10,7 +10,7 @@ import subprocess
 import pytest
 
 from support.command_line import run_both
-from support.costs import MAX_GIGABYTES, REFERENCE, run_capped
+from support.costs import MAX_GIGABYTES, REFERENCE, run_capped, run_measured
 from support.large_programs import FAULTY, GROWING, LIMITS, write_program
 
 CAP_SECONDS = 60
@@ -48,6 +48,22 @@ def test_one_past_a_limit_is_refused(flang, tmp_path, name):
     assert f" {limit.bound} " in heading
     assert [(cost.status, cost.errors.splitlines()[0]) for cost in costs] == [(1, heading)] * 3
     assert not (tmp_path / "out").exists()
+
+
+def test_an_endless_line_of_input_is_refused_at_the_limit(flang, tmp_path):
+    for compiler in [[flang], REFERENCE]:
+        cost = run_measured([*compiler, "check", "-"], tmp_path, CAP_SECONDS, "/dev/zero")
+        assert (cost.status, cost.peak_bytes < 200e6) == (1, True)
+        assert "error[FLANG_LIMIT]" in cost.errors
+
+
+@pytest.mark.slow
+def test_a_request_larger_than_the_memory_is_passed_over(flang, tmp_path):
+    path = write_program(tmp_path, "function One returns number\n  1\n")
+    with (tmp_path / "requests").open("wb") as file:
+        file.truncate(1_000_000_000)
+    cost = run_measured([flang, "serve", path], tmp_path, CAP_SECONDS, tmp_path / "requests")
+    assert (cost.status, cost.errors, cost.peak_bytes < 9e8) == (0, "", True)
 
 
 @pytest.mark.parametrize("name", ["main.flang", "data/one"])
