@@ -10,7 +10,7 @@ PIPELINE = .venv/bin/python -m flang_bootstrap
 FROM_SEED = MAKE='$(MAKE)' sh bootstrap/seed.sh
 
 .PHONY: bootstrap quick compare diverse release verify-release install uninstall
-.PHONY: test test-slow test-all lint bench benchmark scaling clean
+.PHONY: test test-slow test-all lint bench benchmark ways-in library-growth scaling clean
 
 bootstrap:
 	@[ -n "$$SEED" ] || $(MAKE) -s .venv/has-toolchain
@@ -54,6 +54,12 @@ bench: bootstrap .venv/has-toolchain
 
 benchmark: .venv/has-toolchain
 	@PYTHONPATH=tests .venv/bin/python scripts/benchmark.py
+
+ways-in: bootstrap
+	@PYTHONPATH=tests .venv/bin/python scripts/ways_in.py
+
+library-growth: bootstrap
+	@PYTHONPATH=tests .venv/bin/python scripts/library_growth.py
 
 scaling: .venv/has-toolchain
 	@PYTHONPATH=tests .venv/bin/python scripts/scaling.py

@@ -1,5 +1,6 @@
 """The standard library: its examples, its comments, its twins, and its results against Python's."""
 
+import importlib
 import json
 import math
 import random
@@ -88,6 +89,18 @@ def test_an_undocumented_export_is_refused(script, tmp_path, removed, complaint)
     (tmp_path / "a.flang").write_text(re.sub(removed, "", text), "utf-8")
     with pytest.raises(script["UndocumentedError"], match=f"a.flang: {complaint}"):
         script["reference_page"](tmp_path)
+
+
+def test_the_growth_of_every_function_is_measured(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(data_root() / "scripts")
+    growth = importlib.import_module("library_growth")
+    calls = growth.read_calls()
+    program = check_path(str(growth.write_program(calls, tmp_path)))
+    assert sum(origin.is_library for origin in program.origins) == len(MODULES)
+    exported = [
+        f.name for f in program.functions if f.is_exported and program.origins[f.module].is_library
+    ]
+    assert sorted(call.function for call in calls) == sorted(exported)
 
 
 def test_no_two_modules_export_one_name():
@@ -230,7 +243,7 @@ def test_sorting_agrees_with_python_and_is_stable():
 def read_options(line):
     options = [
         {"name": "--out", "short": "-o", "placeholder": "FILE", "help": ""},
-        {"name": "--quiet", "short": "", "placeholder": "", "help": ""},
+        {"name": "--quiet", "short": "-q", "placeholder": "", "help": ""},
     ]
     return call(LIBRARY / "options.flang", "Read options", arguments=line, options=options)[
         "fields"
@@ -243,6 +256,12 @@ def read_options(line):
         ([], [], []),
         (["", "-", "a=b", "--quiet", "я"], [("--quiet", "")], ["", "-", "a=b", "я"]),
         (["--out=a=b", "-o=", "-o", "--"], [("--out", "a=b"), ("--out", ""), ("--out", "--")], []),
+        (
+            ["-qqo", "a", "-qo=b"],
+            [*[("--quiet", "")] * 2, ("--out", "a"), ("--quiet", ""), ("--out", "b")],
+            [],
+        ),
+        (["-oq=a"], [("--out", "q=a")], []),
         (["--", "--quiet", "--"], [], ["--quiet", "--"]),
     ],
 )
@@ -256,6 +275,10 @@ def test_options_are_read(line, settings, operands):
     [
         (["a", "-o"], "MissingOptionValue", "-o"),
         (["--quiet=", "-x"], "UnwantedOptionValue", "--quiet"),
+        (["-qx"], "UnknownOption", "-x"),
+        (["-xq"], "UnknownOption", "-xq"),
+        (["-qo"], "MissingOptionValue", "-o"),
+        (["-qq=a"], "UnwantedOptionValue", "-q"),
         (["--ou", "a"], "UnknownOption", "--ou"),
     ],
 )

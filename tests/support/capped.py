@@ -20,18 +20,18 @@ def apply_caps(seconds: int, gigabytes: int) -> None:
         resource.setrlimit(resource.RLIMIT_AS, (gigabytes * GIGABYTE,) * 2)
 
 
-def launch(seconds: int, gigabytes: int, command: list[str]) -> None:
+def launch(seconds: int, gigabytes: int, output: str, command: list[str]) -> None:
     """Print the command's exit status, its CPU seconds, its peak of memory in bytes, and its
     seconds by the wall clock. With 0 seconds, nothing is capped."""
     if seconds:
         apply_caps(seconds, gigabytes)
-    silence = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+    actions = [(os.POSIX_SPAWN_OPEN, 1, output, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)]
     start = time.perf_counter()
-    child = os.posix_spawnp(command[0], command, os.environ, file_actions=silence)
+    child = os.posix_spawnp(command[0], command, os.environ, file_actions=actions)
     _, status, usage = os.wait4(child, 0)
     waited, spent = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
     print(os.waitstatus_to_exitcode(status), spent, usage.ru_maxrss * RESIDENT_UNIT, waited)
 
 
 if __name__ == "__main__":
-    launch(int(sys.argv[1]), int(sys.argv[2]), sys.argv[3:])
+    launch(int(sys.argv[1]), int(sys.argv[2]), sys.argv[3], sys.argv[4:])

@@ -30,12 +30,16 @@ def command_words(command: str, path: Path) -> list[str]:
 
 
 def run_measured(
-    words: Sequence[str | Path], directory: Path, seconds: int = 0, feed: str | Path = os.devnull
+    words: Sequence[str | Path],
+    directory: Path,
+    seconds: int = 0,
+    feed: str | Path = os.devnull,
+    output: str | Path = os.devnull,
 ) -> Cost:
-    """`feed` is the file on standard input. With 0 seconds, nothing is capped."""
+    """`feed` and `output` are the standard streams. With 0 seconds, nothing is capped."""
     with open(feed, "rb") as stream:
         done = subprocess.run(
-            [*LAUNCHER, str(seconds), str(MAX_GIGABYTES), *words],
+            [*LAUNCHER, str(seconds), str(MAX_GIGABYTES), output, *words],
             cwd=directory,
             stdin=stream,
             capture_output=True,
