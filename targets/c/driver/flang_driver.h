@@ -8,6 +8,7 @@
  * named by its text. */
 fl_data fl_read_request(fl_context *cx, const char *bytes, size_t size);
 
+fl_data fl_shrink_tagged(fl_context *cx, fl_data json);
 fl_data fl_read_tagged(fl_context *cx, fl_data json, size_t depth);
 fl_text fl_add_tagged(fl_context *cx, fl_text text, fl_data value);
 

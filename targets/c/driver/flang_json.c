@@ -115,7 +115,10 @@ static fl_data read_members(reader *in, fl_tag tag, char closer, size_t depth) {
 }
 
 static fl_data read_value(reader *in, size_t depth) {
-    if (take_sign(in, '{')) return read_members(in, FL_IS_RECORD, '}', depth);
+    if (take_sign(in, '{')) {
+        fl_data object = read_members(in, FL_IS_RECORD, '}', depth);
+        return depth ? fl_shrink_tagged(in->cx, object) : object;
+    }
     if (take(in, "\"")) return fl_data_of_text(in->cx, FL_IS_STRING, read_string(in));
     if (take(in, "[")) return read_members(in, FL_IS_LIST, ']', depth);
     if (take(in, "null")) return fl_data_new(in->cx, FL_IS_NULL);

@@ -13,9 +13,7 @@ static fl_data member(fl_data json, fl_text name, fl_tag tag) {
     return found && found->head.tag == tag ? found : NULL;
 }
 
-static double read_number(fl_context *cx, fl_text text) {
-    double number;
-    if (fl_read_number(cx, text, &number)) return number;
+static double read_special_number(fl_context *cx, fl_text text) {
     if (fl_text_equal(text, FL_TEXT("NaN"))) return NAN;
     if (fl_text_equal(text, FL_TEXT("Infinity"))) return INFINITY;
     if (fl_text_equal(text, FL_TEXT("-Infinity"))) return -INFINITY;
@@ -40,17 +38,36 @@ static fl_data read_fields(fl_context *cx, fl_data value, fl_list pairs, size_t 
     return value;
 }
 
+/* Most of a large request is numbers and strings, so each is kept small as soon as it is read: a
+ * number as itself, and a string as the text of an object with no members and a `number` of 1. */
+fl_data fl_shrink_tagged(fl_context *cx, fl_data json) {
+    if (json->names.length != 1) return json;
+    fl_data part = member(json, FL_TEXT("n"), FL_IS_STRING), small;
+    double number;
+    if (part && fl_read_number(cx, part->text, &number)) {
+        small = fl_data_of_number(cx, number);
+    } else if ((part = member(json, FL_TEXT("s"), FL_IS_STRING))) {
+        small = fl_data_of_text(cx, FL_IS_RECORD, fl_text_dup(part->text));
+        small->number = 1;
+    } else {
+        return json;
+    }
+    fl_data_drop(cx, json);
+    return small;
+}
+
 /* `depth` counts the lists, records and variants around this value. */
 fl_data fl_read_tagged(fl_context *cx, fl_data json, size_t depth) {
     if (json->head.tag <= FL_IS_TRUE) return json;
+    if (json->head.tag == FL_IS_NUMBER) return fl_data_dup(json);
     if (json->head.tag != FL_IS_RECORD) refuse(cx);
+    if (json->number == 1) return fl_data_of_text(cx, FL_IS_STRING, fl_text_dup(json->text));
     fl_data name = member(json, FL_TEXT("v"), FL_IS_STRING), part;
     fl_data fields = member(json, name ? FL_TEXT("f") : FL_TEXT("r"), FL_IS_LIST);
     fl_data items = member(json, FL_TEXT("l"), FL_IS_LIST);
     if (json->names.length != (name && fields ? 2u : 1u)) refuse(cx);
-    if ((part = member(json, FL_TEXT("s"), FL_IS_STRING))) return fl_data_dup(part);
     if ((part = member(json, FL_TEXT("n"), FL_IS_STRING))) {
-        return fl_data_of_number(cx, read_number(cx, part->text));
+        return fl_data_of_number(cx, read_special_number(cx, part->text));
     }
     if (!name && !fields && !items) refuse(cx);
     if (depth == MAX_VALUE_DEPTH) fl_fail(cx, "driver-too-deep", 0, NULL);
