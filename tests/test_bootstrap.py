@@ -285,6 +285,7 @@ def test_an_error_in_the_sources_is_shown_and_leaves_no_old_release(tmp_path):
 def test_an_edit_of_the_printer_is_compiled_alone_caught_and_undone(bootstrapped, tmp_path):
     checkout = copy_checkout(tmp_path / "checkout", bootstrapped)
     printer = edit(checkout / "self/emit/c", 'for (;;) {"', 'while (1) {"')
+    (checkout / "self/cli/.#main.flang").symlink_to("an editor's lock")
     done = run_pipeline(checkout)
     assert done.returncode == 1
     assert re.search(r"builds flang₁ .* [123] of \d{3} files compiled", done.stdout)

@@ -104,10 +104,15 @@ def module_name(path: Path) -> str | None:
     return found[1] if found else None
 
 
+def unoptimised_modules(cc: CCompiler) -> list[str]:
+    """Hidden files, such as an editor's locks, are no sources."""
+    paths = [path for each in cc.description.unoptimised for path in data_root().glob(each)]
+    return sorted(filter(None, (module_name(path) for path in paths if path.match("[!.]*.flang"))))
+
+
 def extra_flags(cc: CCompiler, c: Path) -> dict[Path, tuple[str, ...]]:
     """Every C file, with the flags that it takes beyond the compiler's own."""
-    paths = [path for each in cc.description.unoptimised for path in data_root().glob(each)]
-    names = {module_name(path) for path in paths if path.suffix == ".flang"} - {None}
+    names = unoptimised_modules(cc)
     return {
         source: UNOPTIMISED_FLAGS if module_name(source) in names else ()
         for source in sorted(c.glob("*.c"))

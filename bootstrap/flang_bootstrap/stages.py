@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from flang.root import data_root, data_text
-from flang_bootstrap.c_compiler import CCompiler, build_executable
+from flang_bootstrap.c_compiler import CCompiler, build_executable, unoptimised_modules
 from flang_bootstrap.stamps import Stamp, digest, digest_files, refresh
 from flang_bootstrap.steps import BootstrapError, run_program
 from flang_release.tarball import source_paths
@@ -94,7 +94,7 @@ def refresh_c(stage: Stage, sources: str) -> bool:
 
 
 def refresh_compiler(stage: Stage, earlier: Stage, cc: CCompiler) -> bool:
-    inputs = [cc.description, digest(earlier.c)]
+    inputs = [cc.description, unoptimised_modules(cc), digest(earlier.c)]
     return refresh(
         f"{cc.name} builds {stage.compiler_name} from {earlier.c_name}",
         Stamp(stage.directory / "flang.stamp", inputs, [stage.executable]),
