@@ -10,7 +10,7 @@ from support.cases import subject_of
 from support.command_line import run_both, run_native
 from support.compiled import QUICK, SANITIZED
 from support.grid import differences
-from support.random_chains import chain_module
+from support.random_chains import HEADER, chain_module
 
 LOOPS = """module «Loops»
   uses «Lists»
@@ -54,6 +54,12 @@ def test_a_chain_is_one_loop_unless_that_would_show(flang, tmp_path):
     assert bodies["Two that fail"].count("for (") == 2
     assert bodies["Reads its start"].count("for (") == 3  # `contains` is one too.
     assert "fl_list_reuse" in bodies["Reads its start"]
+
+
+def test_a_function_that_applies_itself_last_needs_no_frame(flang, tmp_path):
+    lowered = run_both(flang, "dump", written(tmp_path, HEADER), "--stage", "lowered").out
+    assert "Composed" in lowered
+    assert "frame" not in lowered
 
 
 @pytest.mark.slow

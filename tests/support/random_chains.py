@@ -48,6 +48,20 @@ function «Wrapped»
   returns number
   «Small» of («Twice» of n)
 
+function «Composed»
+  accepts outer: function from number to number, inner: function from number to number, n: number
+  returns number
+  outer of (inner of n)
+
+// A function value that calls `count` more, by tail calls or not.
+function «Tower»
+  accepts count: number, is_tail: boolean
+  returns function from number to number
+  fold «Numbers from» of 1 and (count modulo 9) starting with function «Spin» as tower and each
+    if is_tail
+      then function «Composed» with outer equal to tower, inner equal to function «Twice»
+      else function «Composed» with outer equal to function «Natural», inner equal to tower
+
 function «Top»
   accepts rope: «Rope»
   returns number
@@ -84,6 +98,7 @@ LOUD = [
     "«Spin» of #",
     "«Natural» of #",
     "«Wrapped» of #",
+    "(«Tower» of b and (a is less than 3)) of #",
     "(record «Bag» with size equal to (# times 1), items equal to []).size",
     "character code (char # in s)",
 ]
@@ -187,7 +202,8 @@ def chain_module(seed, count):
             b = 0.1
         xs = [chance.choice(USUAL + EDGES[:4]) for _ in range(chance.choice([0, 1, 2, 3, 5]))]
         arguments = [a, b, list_of(xs), chance.choice(["", "a", "oak", "мир 🌍"])]
-        return request_line(f"F{number}", arguments, steps=chance.choice([6, 20, 200]))
+        steps, depth = chance.choice([6, 20, 200]), chance.choice([3, 100, 100])
+        return request_line(f"F{number}", arguments, steps=steps, depth=depth)
 
     calls = [*range(count)] * 20 + [*range(count, len(bodies))] * 100
     return "\n".join([HEADER, *functions]), [request(number) for number in calls]

@@ -53,6 +53,10 @@ def dispatcher(known: list[Shape], shape: int, closures: list[Closure], module: 
     )
 
 
+def is_dispatcher(function: Function) -> bool:
+    return function.span == NO_SPAN
+
+
 def dispatch_arm(known: list[Shape], closure: Closure) -> Arm:
     parts = known[closure.shape].parts
     places = known[closure.shape].cases[closure.case].places

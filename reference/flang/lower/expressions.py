@@ -57,6 +57,7 @@ from flang.lower.builder import (
 )
 from flang.lower.chains import Link, chain_of, folded_chain
 from flang.lower.checks import check_range, guard_call, has_range, invoke
+from flang.lower.dispatch import is_dispatcher
 from flang.lower.husks import Store, refill
 from flang.lower.layout import Storage
 from flang.lower.loops import (
@@ -480,6 +481,10 @@ def checked_result(world: World, builder: Builder, span: Span, term: Term) -> Te
 
 def lower_tail_call(world: World, builder: Builder, call: Call) -> None:
     operands = call_operands(world, builder, call)
+    callee = world.functions[call.callee]
+    if is_dispatcher(callee) and sorted([builder.current, call.callee]) in world.cycles.pairs:
+        lower_cases(world, builder, callee, operands)
+        return
     here, there = world.cycles.seats[builder.current], world.cycles.seats[call.callee]
     if here.cycle != NO_CYCLE and here.cycle == there.cycle:
         operands = [as_atom(builder, "next", Make(builder.locals[0].shape, there.case, operands))]
@@ -488,3 +493,12 @@ def lower_tail_call(world: World, builder: Builder, call: Call) -> None:
         return
     builder.repeats = True
     write(builder, Again(operands))
+
+
+def lower_cases(world: World, builder: Builder, dispatcher: Function, operands: list[Term]) -> None:
+    """Write a dispatcher's body in place of a tail call to it."""
+    outer, builder.slots = builder.slots, [truth(False)] * dispatcher.slot_count
+    for parameter, operand in zip(dispatcher.parameters, operands, strict=True):
+        bind(builder, parameter.binder, operand)
+    lower_exit(world, builder, dispatcher.body, True)
+    builder.slots = outer

@@ -23,6 +23,7 @@ from flang.lower.builder import (
 from flang.lower.chains import with_quiet_functions
 from flang.lower.checks import enter_function
 from flang.lower.clauses import find_skippers
+from flang.lower.dispatch import is_dispatcher
 from flang.lower.expressions import checked_result, lower_exit, lower_test, lower_value, twin_term
 from flang.lower.last_uses import mark_last_uses
 from flang.lower.layout import lay_out
@@ -185,7 +186,8 @@ def finish_routine(
         reads=builder.reads,
         block=builder.block,
         repeats=builder.repeats,
-        has_calls=bool(builder.callees),
+        # A short dispatcher is printed inline, so that its cases can be too.
+        has_calls=bool(builder.callees) and not is_dispatcher(function),
         callees=builder.callees,
         guards_stack=builder.guards_stack,
         is_lent=[],

@@ -8,10 +8,12 @@ from dataclasses import dataclass
 from flang.check.typed import Binding, Call, Choice, Expr, Function, Selection
 from flang.check.types import ERROR
 from flang.library.graphs import components
+from flang.lower.dispatch import is_dispatcher
 from flang.lower.shapes import Case, Place, Shape, Sort, is_ranged
 from flang.lower.specialiser import type_shape
 
 NO_CYCLE = -1
+MAX_COPIED_CASES = 64
 
 
 @dataclass(slots=True)
@@ -24,6 +26,12 @@ class Seat:
 
 @dataclass(slots=True)
 class Cycles:
+    """A cycle of one function and a dispatcher is among the `pairs`, and not the `members`.
+
+    The function takes in the dispatcher's cases, and so only repeats itself, with no frame.
+    """
+
+    pairs: list[list[int]]
     members: list[list[int]]
     seats: list[Seat]
 
@@ -37,12 +45,24 @@ def find_tail_cycles(functions: list[Function]) -> Cycles:
         ]
         for function in functions
     ]
-    members = [each for each in components(successors) if len(each) > 1]
+    groups = [each for each in components(successors) if len(each) > 1]
+    pairs = [each for each in groups if is_pair(functions, successors, each)]
+    members = [each for each in groups if not is_pair(functions, successors, each)]
     seats = [Seat(NO_CYCLE, 0)] * len(functions)
     for cycle, group in enumerate(members):
         for case, member in enumerate(group):
             seats[member] = Seat(cycle, case)
-    return Cycles(members, seats)
+    return Cycles(pairs, members, seats)
+
+
+def is_pair(functions: list[Function], successors: list[list[int]], group: list[int]) -> bool:
+    dispatchers = [each for each in group if is_dispatcher(functions[each])]
+    return (
+        len(group) == 2
+        and len(dispatchers) == 1
+        and not is_ranged(type_shape(functions[group[0]].outcome))
+        and len(successors[group[0]]) * len(successors[group[1]]) <= MAX_COPIED_CASES
+    )
 
 
 def tail_callees(body: Expr) -> list[int]:

@@ -24,15 +24,17 @@ struct fl_context {
 /* Failure and limits */
 
 FL_NO_RETURN void fl_fail(fl_context *cx, const char *key, size_t count, const fl_text *holes);
-FL_NO_RETURN void fl_fail_limit(fl_context *cx, fl_bool is_steps, fl_depth depth, fl_text name);
+/* A whole fl_text would go on the stack, and so cost every recursive call a larger frame. */
+FL_NO_RETURN void fl_fail_limit(fl_context *cx, fl_bool is_steps, fl_depth depth, const char *name,
+                                uint32_t size);
 FL_NO_RETURN void fl_fail_position(fl_context *cx, fl_bool is_list, double position, double length);
 
 static inline void fl_count_step(fl_context *cx, fl_depth depth, fl_text name) {
-    if (!FL_LIKELY(cx->steps_left--)) fl_fail_limit(cx, 1, depth, name);
+    if (!FL_LIKELY(cx->steps_left--)) fl_fail_limit(cx, 1, depth, name.bytes, name.size);
 }
 
 static inline void fl_check_depth(fl_context *cx, fl_depth depth, fl_text name) {
-    if (!FL_LIKELY(depth <= cx->deepest)) fl_fail_limit(cx, 0, depth, name);
+    if (!FL_LIKELY(depth <= cx->deepest)) fl_fail_limit(cx, 0, depth, name.bytes, name.size);
 }
 
 static inline uintptr_t fl_stack_address(void) {

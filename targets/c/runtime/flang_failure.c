@@ -41,9 +41,11 @@ void fl_fail(fl_context *cx, const char *key, size_t count, const fl_text *holes
     fl_abandon_call(cx);
 }
 
-void fl_fail_limit(fl_context *cx, fl_bool is_steps, fl_depth depth, fl_text name) {
+void fl_fail_limit(fl_context *cx, fl_bool is_steps, fl_depth depth, const char *name,
+                   uint32_t size) {
     uint64_t limit = is_steps ? fl_state_of(cx)->max_steps : fl_state_of(cx)->max_depth;
-    fl_text holes[3] = {name, fl_number_text(cx, (double)limit), fl_number_text(cx, (double)depth)};
+    fl_text holes[3] = {fl_text_view(name, size), fl_number_text(cx, (double)limit),
+                        fl_number_text(cx, (double)depth)};
     fl_fail(cx, is_steps ? "step-limit" : "depth-limit", 3, holes);
 }
 
