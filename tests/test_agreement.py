@@ -37,7 +37,7 @@ COMMANDS = [*SYNTAX, *CHECKS, *MESSAGES, *BACK_END]
 # Each command takes the same program through these again, and the reference is slow to do so.
 REPEATED_STAGES = {
     sources: ["link_program", "check_stages"],
-    target: ["specialise", "lower_program", "lay_out", "own_routines"],
+    target: ["specialise"],
 }
 
 
