@@ -17,6 +17,7 @@ from pathlib import Path
 import pytest
 
 import flang
+from flang.binding.cache import find_cached, keep_cached
 from flang.binding.calls import STACK_BUDGET
 from flang.root import data_root
 from support.binding import compare
@@ -298,6 +299,19 @@ def test_the_cache_goes_by_the_content_of_every_source(tmp_path, cache):
     assert flang.load(there / "a.flang").f() == "two"
     write_constant(there / "b.flang", "B", "G", "string", '"three"')
     assert flang.load(there / "a.flang").f() == "three"
+
+
+def test_a_new_entry_removes_those_that_are_long_unused(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    built = tmp_path / "built.so"
+    built.write_bytes(b"code")
+    for key in "used", "unused":
+        keep_cached(key, built)
+    for key in "used", "unused":
+        os.utime(tmp_path / "flang/python" / key, (0, 0))
+    assert find_cached("used", ".so")
+    keep_cached("new", built)
+    assert sorted(path.name for path in (tmp_path / "flang/python").iterdir()) == ["new", "used"]
 
 
 def test_a_cache_that_cannot_be_written_is_done_without(tmp_path):

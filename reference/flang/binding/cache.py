@@ -6,14 +6,18 @@ only saves time: when it cannot be read or written, nothing fails.
 
 import os
 import platform
+import shutil
 import sys
 import tempfile
+import time
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
 from flang.root import data_root
+
+KEPT_SECONDS = 30 * 24 * 60 * 60
 
 
 def cache_directory() -> Path | None:
@@ -46,8 +50,18 @@ def find_cached(key: str, suffix: str) -> Path | None:
     with suppress(OSError):
         for path in directory.glob(f"*{suffix}") if directory else []:
             if sha256(path.read_bytes()).hexdigest() == path.stem:
+                with suppress(OSError):
+                    os.utime(path.parent)
                 return path
     return None
+
+
+def prune(entries: Path) -> None:
+    """Remove the entries that were neither made nor found for a long time."""
+    for entry in entries.iterdir():
+        with suppress(OSError):
+            if entry.stat().st_mtime < time.time() - KEPT_SECONDS:
+                shutil.rmtree(entry)
 
 
 def keep_cached(key: str, built: Path) -> None:
@@ -60,3 +74,4 @@ def keep_cached(key: str, built: Path) -> None:
                 draft = Path(scratch, sha256(content).hexdigest() + built.suffix)
                 draft.write_bytes(content)
                 draft.replace(directory / draft.name)
+            prune(directory.parent)
