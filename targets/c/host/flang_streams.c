@@ -67,7 +67,10 @@ static void read_until(fl_host *host, int last, double limit) {
         size = 0;
     } while (byte != EOF && byte != last);
     int error = ferror(stdin) ? errno : 0;
-    fl_text subject = fl_phrase(host, "subject-input", fl_keep(host, octets));
+    fl_keep(host, octets);
+    /* The words of a refusal would cost more than a line does. */
+    fl_bool is_sound = !error && fl_valid_utf8(octets.bytes, octets.size) == octets.size;
+    fl_text subject = is_sound ? FL_TEXT("") : fl_phrase(host, "subject-input", octets);
     if (error) fl_refuse_for(host, "io-read", subject, error);
     octets = fl_decode(host, octets, subject);
     fl_respond(host, "Read", &octets, NULL, NULL);
