@@ -13,6 +13,10 @@ from flang.root import data_root
 
 PROGRAMS = Path(__file__).with_name("programs")
 SIZES = {"collatz": 50_000, "tree": 100_000, "vowels": 100_000}
+# The evaluator was not tuned on these.
+SIZES |= {"gcd": 1000, "scanner": 5000, "words": 500_000}
+# Not the same algorithm: CPython's dictionary is C, and the evaluator runs «Tables» as flang.
+UNBUDGETED = {"words"}
 SHORT_RUNS = 21
 CALLS = 1_000_000
 
@@ -57,7 +61,8 @@ def evaluator_figure(compiler: Path, name: str, count: int) -> Figure:
     ratios = [
         measure(ours, PROGRAMS).seconds / measure(peer, PROGRAMS).seconds for _ in range(count)
     ]
-    return Figure(f"`flang run` of the {name} program, against CPython", median(ratios), "×", 2)
+    most = None if name in UNBUDGETED else 2
+    return Figure(f"`flang run` of the {name} program, against CPython", median(ratios), "×", most)
 
 
 def python_call_figure(count: int) -> Figure:
