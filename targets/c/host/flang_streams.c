@@ -59,7 +59,8 @@ static void read_until(fl_host *host, int last, double limit) {
     int byte, spare = MAX_CONTINUATIONS;
     clearerr(stdin);
     do {
-        if (!(octets.size + size) || (double)(octets.size + size) < limit) byte = getchar_unlocked();
+        double taken = (double)octets.size + (double)size;
+        if (taken == 0 || taken < limit) byte = getchar_unlocked();
         else byte = spare-- ? read_continuation() : EOF;
         if (byte != EOF) chunk[size++] = (char)byte;
         if (size < sizeof chunk && byte != EOF && byte != last) continue;
