@@ -143,7 +143,8 @@ def test_the_grid_finds_a_fault_planted_in_a_runtime(flang):
     batch = batch_named("library")
     emitted = emit_to(flang, "js", batch.path, "--lang", batch.language)
     module = emitted.directory / "library.js"
-    module.write_text(module.read_text("utf-8").replace("Math.ceil(first)", "first"), "utf-8")
+    faulty = module.read_text("utf-8").replace("min(Math.floor(last)", "min(Math.ceil(last)")
+    module.write_text(faulty, "utf-8")
     assert "Call Slice" in {json.loads(point)["fn"] for point, _, _ in batch.differences(emitted)}
 
 
@@ -279,7 +280,8 @@ def test_a_module_with_no_functions_and_no_driver(flang, target, tmp_path):
     (tmp_path / "bare.flang").write_text("module «Bare»\nobject «Alone»\n  size: number\n", "utf-8")
     emitted = emit_to(flang, target, tmp_path / "bare.flang", "--no-cli")
     assert not [name for name in emitted.texts() if "cli" in name.lower()]
-    assert emitted.build().make("run").returncode != 0
+    assert "\nrun:" not in emitted.texts()["Makefile"]
+    emitted.build()
 
 
 @slow

@@ -113,7 +113,7 @@ class $List {
     if (!(position >= 1 && position <= this.length && Math.floor(position) === position)) {
       return this;
     }
-    this.read();
+    if (Object.is(this.read()[this.start + position - 1], item)) return this;
     if (!this.isWritable()) {
       const items = this.toArray();
       items[position - 1] = item;
@@ -152,8 +152,13 @@ function $constant(value) {
 
 const $EMPTY = $constant($list([]));
 
-function $positions(count) {
-  const positions = [];
-  while (positions.length < count) positions.push(positions.length + 1);
-  return $list(positions);
+// With room for the indexes from 0 to `last`.
+function $arrayUpTo(last) {
+  return new Array(last >= 0 ? Math.floor(last) + 1 : 0);
+}
+
+function $numbersFrom(start, end) {
+  const numbers = $arrayUpTo(end - start);
+  for (let at = 0; at < numbers.length; at++) numbers[at] = start++;
+  return $list(numbers);
 }

@@ -60,11 +60,14 @@ function $join(parts, separator) {
   if (parts.length === 0) return "";
   let length = (parts.length - 1) * separator.length;
   for (const part of parts) length += part.length;
-  if (parts.length > 16) return $counted(parts.join(separator), length);
-  // `+` does not copy, so a template around a growing string stays linear.
-  let units = $units(parts[0]);
-  for (let at = 1; at < parts.length; at++) units += $units(separator) + $units(parts[at]);
-  return $counted(units, length);
+  return $counted(parts.join(separator), length);
+}
+
+// `+` does not copy, so a template around a growing string stays linear.
+function $joinParts(parts) {
+  let text = parts[0];
+  for (let at = 1; at < parts.length; at++) text = $concat(text, parts[at]);
+  return text;
 }
 
 function $slice(text, first, end) {
@@ -72,9 +75,20 @@ function $slice(text, first, end) {
   return $counted(text.units.slice(text.offset(first), text.offset(end)), end - first);
 }
 
+function $charAt(text, index) {
+  return typeof text === "string" ? text[index] : $slice(text, index, index + 1);
+}
+
+function $decompose(text) {
+  if (typeof text !== "string") return $list(Array.from(text.units, $text));
+  const letters = new Array(text.length);
+  for (let at = 0; at < text.length; at++) letters[at] = text[at];
+  return $list(letters);
+}
+
 function $char(position, text) {
   if (position >= 1 && position <= text.length && Math.floor(position) === position) {
-    return typeof text === "string" ? text[position - 1] : $slice(text, position - 1, position);
+    return $charAt(text, position - 1);
   }
   const key = Number.isInteger(position) ? "char-range" : "char-fraction";
   throw $failure(key, [position, text.length]);
