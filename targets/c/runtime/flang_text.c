@@ -9,12 +9,14 @@ const fl_items fl_byte_items = {1, NULL, NULL, 0};
 
 static fl_bool is_continuation(char byte) { return (byte & 0xC0) == 0x80; }
 
+#define ONES UINT64_C(0x0101010101010101)
+
 /* Whether the first eight of so many bytes are all ASCII. */
 static fl_bool starts_ascii(const char *bytes, size_t size) {
     uint64_t word;
     if (size < sizeof word) return 0;
     memcpy(&word, bytes, sizeof word);
-    return !(word & 0x8080808080808080u);
+    return !(word & ONES << 7);
 }
 
 static size_t distance(size_t left, size_t right) {
@@ -255,10 +257,13 @@ size_t fl_valid_utf8(const char *bytes, size_t size) {
 /* A string over UTF-8 that something else keeps. */
 fl_text fl_text_view(const char *bytes, size_t size) {
     uint32_t length = (uint32_t)size;
-    for (size_t i = 0; i < size;) {
-        if (starts_ascii(bytes + i, size - i)) i += 8;
-        else length -= is_continuation(bytes[i++]);
+    size_t i = 0;
+    for (uint64_t word; size - i >= sizeof word; i += sizeof word) {
+        memcpy(&word, bytes + i, sizeof word);
+        /* A 1 in each byte that starts with the bits 10; the product sums them in the top one. */
+        length -= (word >> 7 & ~word >> 6 & ONES) * ONES >> 56;
     }
+    while (i < size) length -= is_continuation(bytes[i++]);
     return (fl_text){bytes, NULL, (uint32_t)size, length};
 }
 

@@ -89,6 +89,13 @@ double fl_text_compare(fl_text left, fl_text right) {
 double fl_text_hash(fl_text text) {
     uint32_t mixed = 0;
     if (text.size == text.length) {
+        /* Four steps at once, so that three of the products need not wait for the one before. */
+        const uint32_t m = HASH_MULTIPLIER;
+        for (; text.size >= 4; text.size -= 4, text.bytes += 4) {
+            const uint8_t *codes = (const uint8_t *)text.bytes;
+            mixed = (mixed + codes[0]) * (m * m * m * m) + codes[1] * (m * m * m) +
+                    codes[2] * (m * m) + codes[3] * m;
+        }
         for (; text.size; text.size--) mixed = (mixed + (uint8_t)*text.bytes++) * HASH_MULTIPLIER;
     }
     for (; text.size; text = fl_text_rest(text)) {
