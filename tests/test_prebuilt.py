@@ -49,6 +49,9 @@ int wmain(int count, wchar_t **words) {
 @contextmanager
 def quick_compiler(target, flags, caches):
     """It shares the tests' cache, since Zig takes minutes to build the C libraries."""
+    if target == WINDOWS.target:
+        # With -s it would build that of Windows anew, beside the one that `flang build` uses.
+        flags = [flag for flag in flags if flag != "-s"]
     with c_compiler.zig_compiler(target, [*flags, "-O0", "-fno-sanitize=undefined"], caches) as cc:
         pass
     yield replace(cc, environment={**cc.environment, "ZIG_GLOBAL_CACHE_DIR": ZIG_CACHE})

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
 
 from flang.messages import fill_holes
 from flang.root import data_root, data_text, version
@@ -61,12 +62,14 @@ def add_prebuilt(
     last, sources = Stage(build, 2), digest_sources()
     stages, archives, builds = [], {}, {}
     for platform in platforms:
-        runner = find_runner(platform, build / "release")
-        stage = Prebuilt(build, 3, platform.name, platform=platform, runner=runner)
-        with zig_compiler(platform.target, FLAGS, build / "cache") as cc:
-            refresh_compiler(stage, last, cc)
-        if isinstance(runner, Runner):
-            reproduce(last, stage, sources, cc)
+        # Wine's files are large and link to the root of the disk, so they stay out of build/.
+        with TemporaryDirectory(prefix="flang-", ignore_cleanup_errors=True) as scratch:
+            runner = find_runner(platform, Path(scratch))
+            stage = Prebuilt(build, 3, platform.name, platform=platform, runner=runner)
+            with zig_compiler(platform.target, FLAGS, build / "cache") as cc:
+                refresh_compiler(stage, last, cc)
+            if isinstance(runner, Runner):
+                reproduce(last, stage, sources, cc)
         name, archive = pack(platform, stage.executable.read_bytes(), settings.time)
         archives[name], builds[name] = archive, cc.description
         stages.append(stage)
