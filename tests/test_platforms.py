@@ -75,7 +75,8 @@ def programs(flang, tmp_path_factory):
     (directory / "numbers.flang").write_text(NUMBERS)
     variables = {
         "PATH": f"{Path(sys.executable).parent}:/usr/bin:/bin",
-        "CC": f"python-zig cc -std=c99 {WARNINGS}",
+        # With -s, as in a release, Zig need not build a second C library for Windows.
+        "CC": f"python-zig cc -s -std=c99 {WARNINGS}",
         "XDG_CACHE_HOME": directory,
         "ZIG_GLOBAL_CACHE_DIR": ZIG_CACHE,
         "ZIG_LOCAL_CACHE_DIR": directory / "zig",
@@ -85,7 +86,7 @@ def programs(flang, tmp_path_factory):
             words = [flang, "build", source, "--cc-target", target]
             subprocess.run(words, cwd=directory, env=variables, check=True)
     (directory / "child.c").write_text(CHILD)
-    words = [*ZIG_CC, "-target", WINDOWS, "-O2", "-g0", "-municode", "child.c", "-o", "child.exe"]
+    words = [*ZIG_CC, "-target", WINDOWS, "-O2", "-s", "-municode", "child.c", "-o", "child.exe"]
     run_cleanly(words, directory)
     return directory
 

@@ -49,10 +49,8 @@ int wmain(int count, wchar_t **words) {
 @contextmanager
 def quick_compiler(target, flags, caches):
     """It shares the tests' cache, since Zig takes minutes to build the C libraries."""
-    if target == WINDOWS.target:
-        # With -s it would build that of Windows anew, beside the one that `flang build` uses.
-        flags = [flag for flag in flags if flag != "-s"]
-    with c_compiler.zig_compiler(target, [*flags, "-O0", "-fno-sanitize=undefined"], caches) as cc:
+    # Told -O0 itself, Zig would also link otherwise, and write the time into a Windows binary.
+    with c_compiler.zig_compiler(target, [*flags, "-Xclang", "-O0"], caches) as cc:
         pass
     yield replace(cc, environment={**cc.environment, "ZIG_GLOBAL_CACHE_DIR": ZIG_CACHE})
 
@@ -146,6 +144,7 @@ def test_a_binary_is_the_same_from_another_place_and_time(name, tmp_path):
         c = emit(data_root() / "examples/word_count.flang", place / "c", "--no-cli")
         with quick_compiler(each.target, FLAGS, place / "cache") as cc:
             build_executable(cc, c, place / "objects", place / each.executable)
+        assert list(c.glob("*.o")) == []
         binary = (place / each.executable).read_bytes()
         archives.add(prebuilt.pack(each, binary, 0))
     assert len(archives) == 1
@@ -192,7 +191,7 @@ def test_the_compiler_understands_the_paths_of_windows(released, on_wine, tmp_pa
 
 def test_build_on_windows_finds_a_compiler_and_keeps_a_cache(on_wine, tmp_path):
     (tmp_path / "gcc.c").write_text(COPYING_COMPILER)
-    flags = ["-target", WINDOWS.target, "-O2", "-g0", "-municode"]
+    flags = ["-target", WINDOWS.target, "-O2", "-s", "-municode"]
     run_cleanly([*ZIG_CC, *flags, "gcc.c", "-o", "gcc.exe"], tmp_path)
     project = tmp_path / "проект"
     (project / "src/one.flang").write_text("function «One» returns number\n  1\n")
