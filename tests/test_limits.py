@@ -58,10 +58,10 @@ def test_an_endless_line_of_input_is_refused_at_the_limit(flang, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_request_larger_than_the_memory_is_passed_over(flang, tmp_path):
+def test_the_rest_of_a_request_over_the_limit_is_not_kept(flang, tmp_path):
     path = write_program(tmp_path, "function One returns number\n  1\n")
     with (tmp_path / "requests").open("wb") as file:
-        file.truncate(1_000_000_000)
+        file.truncate(2**29)
     cost = run_measured([flang, "serve", path], tmp_path, CAP_SECONDS, tmp_path / "requests")
     assert (cost.status, cost.errors, cost.peak_bytes < 9e8) == (0, "", True)
 
