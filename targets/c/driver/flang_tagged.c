@@ -75,7 +75,10 @@ fl_data fl_read_tagged(fl_context *cx, fl_data json, size_t depth) {
     fl_data value = name ? fl_data_of_text(cx, FL_IS_VARIANT, fl_text_dup(name->text))
                          : fl_data_new(cx, items ? FL_IS_LIST : FL_IS_RECORD);
     for (size_t i = 0; items && i < items->items.length; i++) {
-        fl_data_add(cx, value, fl_read_tagged(cx, FL_ITEMS(fl_data, items->items)[i], depth + 1));
+        fl_data *item = &FL_ITEMS(fl_data, items->items)[i];
+        fl_data_add(cx, value, fl_read_tagged(cx, *item, depth + 1));
+        fl_data_drop(cx, *item); /* Its memory serves the next value. */
+        *item = fl_data_new(cx, FL_IS_NULL);
     }
     return fields ? read_fields(cx, value, fields->items, depth + 1) : value;
 }
