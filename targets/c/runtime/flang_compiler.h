@@ -40,6 +40,13 @@
 #define FL_COMPARE memcmp
 #endif
 
+/* For a short recursive function, whose calls to itself GCC can inline. Clang cannot. */
+#if defined(__GNUC__) && !defined(__clang__)
+#define FL_UNFOLDED inline
+#else
+#define FL_UNFOLDED FL_APART
+#endif
+
 /* For a path so short that a call would cost more than the work. */
 #if defined(__GNUC__) && defined(__OPTIMIZE__)
 #define FL_INLINE static inline __attribute__((always_inline))

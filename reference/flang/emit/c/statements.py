@@ -4,7 +4,7 @@ Compilers limit how deep blocks nest, so below a certain depth a branch or a loo
 labels and no braces. Every local has a name of its own, so it needs no scope.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from flang.emit.c.literals import c_string, comment_name
 from flang.emit.c.locals import Scope, name_locals
@@ -55,6 +55,7 @@ MAX_INDENT = 96  # Columns, at four to a block.
 MAX_CHAINED_WAYS = 100  # Each `else if` nests in the compiler's own tree.
 MAX_INLINE_LINES = 5
 MIN_APART_LINES = 10  # The C compiler would optimise such a body again in each caller, for little.
+MAX_UNFOLDED_LINES = 24  # So short a recursive function spends much of its time on the calls.
 MAX_INLINE_ITEMS = 16  # The constants of an inline function are copied into each file that uses it.
 MAX_INLINE_DROPS = 4  # Past this many fields, a cell is left to the function that frees it.
 
@@ -86,6 +87,9 @@ def routine_piece(printer: Printer, position: int) -> Piece:
     if not routine.has_calls and len(body) <= MAX_INLINE_LINES and has_few_items(routine.constants):
         return local_piece(f"{comment}static inline {function_text(heading, body)}")
     rank = f"{routine.line:08} {printer.symbols[position]}"
+    if routine.guards_stack and position in routine.callees and len(body) <= MAX_UNFOLDED_LINES:
+        piece = function_piece(routine.module, rank, comment, heading, body)
+        return replace(piece, definition="FL_UNFOLDED " + piece.definition)
     heading = "FL_APART " + heading if len(body) >= MIN_APART_LINES else heading
     return function_piece(routine.module, rank, comment, heading, body)
 
