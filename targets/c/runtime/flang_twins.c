@@ -36,8 +36,7 @@ fl_list fl_list_concatenate(fl_context *cx, const fl_items *items, fl_list left,
 fl_list fl_list_slice(fl_list list, double first, double last) {
     first = first < 1 ? 1 : -fl_floor(-first);
     last = last > list.length ? list.length : fl_floor(last);
-    if (!(first <= last)) return (fl_list){list.buffer, list.start, 0};
-    return (fl_list){list.buffer, list.start + (uint32_t)first - 1, (uint32_t)(last - first) + 1};
+    return first <= last ? fl_whole_slice(list, first, last) : fl_whole_slice(list, 1, 0);
 }
 
 fl_list fl_list_copy(fl_context *cx, const fl_items *items, fl_list list) {
@@ -117,9 +116,7 @@ double fl_text_find(fl_context *cx, fl_text text, fl_text sought, double start) 
     return start + (is_ascii ? size : fl_text_view(from, size).length);
 }
 
-double fl_square_root(double number) {
-    return number < 0 ? NAN : sqrt(number);
-}
+double fl_square_root_slowly(double number) { return number < 0 ? NAN : sqrt(number); }
 
 uint32_t fl_word_slowly(double number) {
     return isfinite(number) ? (uint32_t)(int64_t)fmod(fl_floor(number), WORD_MODULUS) : 0;

@@ -11,7 +11,7 @@ fl_list fl_list_repeat(fl_context *cx, const fl_items *items, const void *item, 
 double fl_text_compare(fl_text left, fl_text right);
 double fl_text_hash(fl_text text);
 double fl_text_find(fl_context *cx, fl_text text, fl_text sought, double start);
-double fl_square_root(double number);
+double fl_square_root_slowly(double number);
 uint32_t fl_word_slowly(double number);
 
 #define FL_FORGET(cx, value) (void)(value)
@@ -35,6 +35,20 @@ static inline double fl_floor(double number) {
     if (!(number > -FL_MAX_WHOLE && number < FL_MAX_WHOLE) || number == 0) return number;
     double whole = (double)(int64_t)number;
     return whole > number ? whole - 1 : whole;
+}
+
+static inline double fl_square_root(double number) {
+#ifdef __GNUC__
+    if (FL_LIKELY(number >= 0)) return __builtin_sqrt(number);
+#endif
+    return fl_square_root_slowly(number);
+}
+
+static inline fl_list fl_whole_slice(fl_list list, int64_t first, int64_t last) {
+    if (first < 1) first = 1;
+    if (last > list.length) last = list.length;
+    if (first > last) return (fl_list){list.buffer, list.start, 0};
+    return (fl_list){list.buffer, list.start + (uint32_t)first - 1, (uint32_t)(last - first) + 1};
 }
 
 static inline uint32_t fl_word(double number) {
