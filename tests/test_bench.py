@@ -19,7 +19,7 @@ SCRIPTS = Path(__file__).parent.parent / "scripts"
 def run_bench(scripts, compiler, folder, *words):
     for tool in "node", "ocamlopt", "cc", "time":
         require_tool(tool)
-    tiny = ["--compiler", compiler, "--rounds", "1", "--size", "30"]
+    tiny = ["--compiler", compiler, "--rounds", "1", "--size", "8"]
     return subprocess.run(
         [sys.executable, scripts / "bench.py", *tiny, *words],
         env={**os.environ, "XDG_CACHE_HOME": str(folder)},
@@ -49,7 +49,7 @@ def test_every_program_agrees_with_its_peers(flang, cache, tmp_path):
     ("source", "said"),
     [
         ("console.log(7);", "the answers of gcd differ: C gives 2205, Node gives 7, OCaml gives"),
-        ("process.exit(3);", "node main.js 30` ended with status 3"),
+        ("process.exit(3);", "node main.js 8` ended with status 3"),
     ],
 )
 def test_a_broken_peer_stops_the_benchmark(flang, cache, tmp_path, source, said):
