@@ -49,6 +49,12 @@ def without_cycle_collection():
     gc.enable()
 
 
+def batches(count):
+    """The first seed of each. A third of them are among the quick tests."""
+    marks = [(), pytest.mark.slow, pytest.mark.slow]
+    return [pytest.param(at, marks=marks[at // BATCH % 3]) for at in range(0, count, BATCH)]
+
+
 def once(function):
     """A function that does its work at the first call, and then repeats that answer."""
     answers = []
@@ -112,7 +118,7 @@ def test_the_compiler_itself(flang):
     assert disagreement(flang, COMPILER, commands=["ast", *BACK_END]) is None
 
 
-@pytest.mark.parametrize("first", range(0, MUTATIONS, BATCH))
+@pytest.mark.parametrize("first", batches(MUTATIONS))
 def test_mutations(flang, monkeypatch, first):
     for seed in range(first, first + BATCH):
         path, content = mutation(seed)
@@ -120,7 +126,7 @@ def test_mutations(flang, monkeypatch, first):
         assert disagreement(flang, "-", content) is None, f"mutation {seed} of {path}"
 
 
-@pytest.mark.parametrize("first", range(0, RANDOM_PROGRAMS, BATCH))
+@pytest.mark.parametrize("first", batches(RANDOM_PROGRAMS))
 def test_random_programs(flang, tmp_path, first):
     seeds = range(first, first + BATCH)
     path = tmp_path / "random.flang"

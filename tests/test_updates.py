@@ -1,11 +1,13 @@
-"""A record is updated in place when it is unshared, and never when it is shared."""
+"""A record or a variant is written in place when it is unshared, and never when it is shared."""
+
+from pathlib import Path
 
 import pytest
 
 from flang.lower.wide_records import MAX_NARROW_FIELDS
 from support.c_tools import request
 from support.command_line import run_native, run_reference
-from support.compiled import QUICK, SANITIZED, build_file
+from support.compiled import FLAVOURS, QUICK, SANITIZED, build_file
 from support.random_updates import random_updates
 
 FUNCTIONS_PER_BUILD = 40
@@ -40,3 +42,15 @@ def test_both_compilers_update_alike(flang, tmp_path, command):
     ours, theirs = run_reference(words), run_native(flang, words)
     assert (ours.status, theirs.status) == (0, 0)
     assert ours.out.splitlines() == theirs.out.splitlines()
+
+
+@pytest.mark.parametrize("flavour", FLAVOURS, ids=str)
+def test_a_reused_cell_never_shows_through_another_value(flavour):
+    program = Path(__file__).parent / "programs/reuse.flang"
+    owned = run_reference(["dump", str(program), "--stage", "owned"]).out
+    assert owned.count("  reclaim ") >= 5
+    words = ["four", "to", "a", "three", "seventy", "", "six"]
+    requests = [request(name, words[:n]) for name in ("Alone", "Beside the old") for n in range(8)]
+    wanted = run_reference(["serve", str(program)], "\n".join(requests).encode()).out.splitlines()
+    assert [reply[:10] for reply in wanted] == ['{"ok":true'] * len(requests)
+    assert build_file(program, flavour).ask(requests) == wanted

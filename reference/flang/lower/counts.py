@@ -43,6 +43,7 @@ from flang.lower.lowered import (
     without,
 )
 from flang.lower.operations import consumes
+from flang.lower.reuse import reuse_cells
 
 
 @dataclass(slots=True)
@@ -77,7 +78,7 @@ class Ledger:
 def own_routines(routines: list[Routine], layouts: list[Layout]) -> list[Routine]:
     is_counted = [layout.tests > 0 for layout in layouts]
     signatures = Signatures(is_counted, infer_owned(routines, is_counted))
-    return [own_routine(signatures, *each) for each in enumerate(routines)]
+    return [reuse_cells(layouts, own_routine(signatures, *each)) for each in enumerate(routines)]
 
 
 def own_routine(signatures: Signatures, position: int, routine: Routine) -> Routine:
@@ -165,7 +166,7 @@ def release(ledger: Ledger, local: int) -> None:
     if whole in ledger.husks:
         open_husk(ledger, whole, list(kept))
     elif whole == NO_LOCAL:
-        ledger.counts.append(Dismantle(local, case, list(kept)) if kept else Release(local))
+        ledger.counts.append(Dismantle(local, case, list(kept), False) if kept else Release(local))
     for heir in heirs:
         if not ledger.is_alive[heir]:
             release(ledger, heir)

@@ -153,8 +153,9 @@ def show_count(routine: Routine, count: Count) -> str:
             return f"retain {show_local(routine, local)}"
         case Release(local):
             return f"release {show_local(routine, local)}"
-        case Dismantle(local, _, kept):
-            return f"dismantle {show_local(routine, local)} keeping {show_positions(kept)}"
+        case Dismantle(local, _, kept, is_reused):
+            verb = "reclaim" if is_reused else "dismantle"
+            return f"{verb} {show_local(routine, local)} keeping {show_positions(kept)}"
         case Unshare(local):
             return f"unshare {show_local(routine, local)}"
         case Vacate(local, positions, kept):

@@ -23,9 +23,10 @@ from flang.lower.lowered import (
     Use,
     Yield,
     mentioned,
+    number_term,
 )
 from flang.lower.operations import Nature, Operation
-from flang.lower.shapes import NUMBER_SHAPE, is_scalar
+from flang.lower.shapes import is_scalar
 
 HUSK = Operation("husk", Nature.REST, "b")  # Of a record, and the positions that it leaves out.
 REFILL = Operation("refill", Nature.EFFECT, "o")
@@ -51,7 +52,7 @@ def is_operation(term: Term, operation: Operation) -> bool:
 
 
 def position_term(position: int) -> Term:
-    return Immediate(NUMBER_SHAPE, float(position + 1))
+    return number_term(float(position + 1))
 
 
 def term_position(term: Term) -> int:

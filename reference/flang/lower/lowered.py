@@ -177,11 +177,15 @@ class Release:
 
 @dataclass(slots=True)
 class Dismantle:
-    """Release a value, handing its references to the `kept` fields over to their locals."""
+    """Release a value, handing its references to the `kept` fields over to their locals.
+
+    If it `is_reused`, the local is left with a cell of its own, whose fields hold no references.
+    """
 
     local: int
     case: int
     kept: list[int]
+    is_reused: bool
 
 
 @dataclass(slots=True)

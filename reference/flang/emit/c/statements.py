@@ -14,6 +14,7 @@ from flang.emit.c.terms import print_term, print_whole
 from flang.emit.c.values import (
     blank_fields,
     c_type,
+    cell_struct,
     count_fields,
     derived,
     drop_statement,
@@ -175,6 +176,8 @@ def print_count(printer: Printer, scope: Scope, count: Count) -> list[str]:
         case Vacate(_, positions, kept):
             drops = count_fields(printer, shape, 0, value, without(positions, kept), True)
             return drops + blank_fields(printer, shape, value, positions)
+        case Dismantle(_, case, kept, True):
+            return [print_reclaim(printer, shape, case, kept, value)]
         case Dismantle(_, case, kept):
             places = printer.shapes[shape].cases[case].places
             is_struct = storage_of(printer, shape) is Storage.STRUCT
@@ -189,6 +192,14 @@ def print_count(printer: Printer, scope: Scope, count: Count) -> list[str]:
             dups = count_fields(printer, shape, case, value, kept, False)
             shared = " ".join([*dups, f"fl_cell_unshare({value});"])
             return [f"if (fl_cell_is_unique({value})) {{ {unique} }} else {{ {shared} }}"]
+
+
+def print_reclaim(printer: Printer, shape: int, case: int, kept: list[int], value: str) -> str:
+    others = without(range(len(printer.shapes[shape].cases[case].places)), kept)
+    unique = " ".join(count_fields(printer, shape, case, value, others, True))
+    copy = f"{value} = fl_cell_copy(cx, {value}, sizeof({cell_struct(printer, shape, case)}));"
+    shared = " ".join([*count_fields(printer, shape, case, value, kept, False), copy])
+    return f"if (!fl_cell_is_unique({value})) {{ {shared} }}" + (unique and f" else {{ {unique} }}")
 
 
 def print_insist(printer: Printer, scope: Scope, test: Term, key: str, holes: list[Term]) -> str:
