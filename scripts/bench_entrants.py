@@ -49,9 +49,12 @@ class Entrant:
     source: str
     builds: tuple[str, ...]
     run: str
+    manifests: tuple[str, ...] = ()
 
     def prepare(self, program: Program, compiler: Path, size: int, folder: Path) -> Start:
         shutil.copy(PROGRAMS / program.name / self.source, folder)
+        for manifest in self.manifests:
+            shutil.copy(PROGRAMS / manifest, folder)
         for build in self.builds:
             words = [str(compiler) if word == "flang" else word for word in build.split()]
             run_command(Start(words, folder))
@@ -86,6 +89,9 @@ class Target:
 
 
 NODE = Entrant("Node", "main.js", (), "node main.js")
+JAVA = Entrant("Java", "Main.java", ("javac Main.java",), "java -XX:+UseSerialGC Main")
+DOTNET_BUILD = "dotnet build --disable-build-servers -c Release -o bin"
+CSHARP = Entrant("C#", "Main.cs", (DOTNET_BUILD,), "dotnet bin/main.dll", ("main.csproj",))
 FLANG = Entrant("flang", "main.flang", ("flang build main.flang --max-steps 0 -o main",), "./main")
 PEERS = (
     Peer(NODE, 4, each_speed=1),
@@ -94,7 +100,7 @@ PEERS = (
     Peer(Entrant("C", "main.c", ("cc -O2 -ffp-contract=off main.c -lm -o main",), "./main"), 0.5),
 )
 # Each runs the programs that have its peer's source.
-TARGETS = (Target("js", NODE),)
+TARGETS = (Target("csharp", CSHARP), Target("java", JAVA), Target("js", NODE))
 
 
 def read_programs() -> list[Program]:
