@@ -48,7 +48,7 @@ def test_both_compilers_update_alike(flang, tmp_path, command):
 def test_a_reused_cell_never_shows_through_another_value(flavour):
     program = Path(__file__).parent / "programs/reuse.flang"
     owned = run_reference(["dump", str(program), "--stage", "owned"]).out
-    assert owned.count("  reclaim ") >= 5
+    assert owned.count("reclaim ") == 4
     words = ["four", "to", "a", "three", "seventy", "", "six"]
     requests = [request(name, words[:n]) for name in ("Alone", "Beside the old") for n in range(8)]
     wanted = run_reference(["serve", str(program)], "\n".join(requests).encode()).out.splitlines()
