@@ -4,6 +4,7 @@ using System;
 using System.Collections;
 using System.Collections.Generic;
 using System.Linq;
+using System.Runtime.CompilerServices;
 
 namespace {{M}}Runtime;
 
@@ -128,6 +129,7 @@ public sealed class FlangList<T> : IReadOnlyList<T>, IFreezable {
         return new(store, start + first, end - first);
     }
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal T At(int index) => Read()[start + index];
 
     internal T Head() => length > 0 ? At(0) : throw FlangCall.Failure("head-empty");
@@ -147,6 +149,7 @@ public sealed class FlangList<T> : IReadOnlyList<T>, IFreezable {
     }
 
     // Only for a list that is still being made.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal FlangList<T> Push(T item) {
         if (length == store.Items.Length) Move(Ops.Size(1.5 * length + 4));
         store.Items[length] = item;

@@ -2,6 +2,7 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 using System.Security.Cryptography;
 using System.Text;
 
@@ -48,6 +49,7 @@ public readonly struct FlangText : IEquatable<FlangText> {
 
     public int Count { get; }
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     FlangText(object? source, int start, int count) =>
         (this.source, this.start, Count) = (source, start, count);
 
@@ -58,6 +60,7 @@ public readonly struct FlangText : IEquatable<FlangText> {
     public static implicit operator string(FlangText text) => text.ToString();
 
     // Only for a string with no character past U+FFFF.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal static FlangText Plain(string units) => new(units, 0, units.Length);
 
     static FlangText Counted(string units, int count) =>
@@ -71,8 +74,10 @@ public readonly struct FlangText : IEquatable<FlangText> {
         return count;
     }
 
-    internal ReadOnlySpan<char> Span =>
-        source is string units ? units.AsSpan(start, Count) : Read();
+    internal ReadOnlySpan<char> Span {
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        get => source is string units ? units.AsSpan(start, Count) : Read();
+    }
 
     ReadOnlySpan<char> Read() {
         if (source is not Source found) return default;
@@ -81,6 +86,7 @@ public readonly struct FlangText : IEquatable<FlangText> {
         return found.Units.AsSpan(offsets[start], offsets[start + Count] - offsets[start]);
     }
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     FlangText Slice(int first, int end) {
         if (source is Source { Units: null }) Read();
         return new(source, start + first, end - first);
@@ -114,6 +120,7 @@ public readonly struct FlangText : IEquatable<FlangText> {
         return first + sought.Count <= Count + 1.0 ? IndexOf(sought, (int)first - 1) + 1 : 0;
     }
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal FlangText At(int index) => Slice(index, index + 1);
 
     internal FlangText Rest() => Slice(1, Count);

@@ -2,6 +2,7 @@
 #nullable enable
 using System;
 using System.Globalization;
+using System.Runtime.CompilerServices;
 
 namespace {{M}}Runtime;
 
@@ -32,6 +33,7 @@ static class Ops {
         return numbers;
     }
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsPosition(double position, int length) =>
         position >= 1 && position <= length && (int)position == position;
 
@@ -39,6 +41,7 @@ static class Ops {
         FlangCall.Failure(
             word + (double.IsInteger(position) ? "-range" : "-fraction"), position, length);
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Same(double left, double right) =>
         BitConverter.DoubleToInt64Bits(left) == BitConverter.DoubleToInt64Bits(right)
         || double.IsNaN(left) && double.IsNaN(right);
@@ -62,11 +65,6 @@ static class Ops {
         double.IsPositive(number) && number <= limit && (long)number == number;
 
     public static bool Fits(long number, long limit) => (ulong)number <= (ulong)limit;
-
-    // Neither operand of these two is negative.
-    public static long Quotient(long left, long right) => (long)((ulong)left / (ulong)right);
-
-    public static long Remainder(long left, long right) => (long)((ulong)left % (ulong)right);
 
     public static uint Word(double number) {
         double whole = Math.Floor(number);
