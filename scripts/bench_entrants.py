@@ -100,7 +100,12 @@ PEERS = (
     Peer(Entrant("C", "main.c", ("cc -O2 -ffp-contract=off main.c -lm -o main",), "./main"), 0.5),
 )
 # Each runs the programs that have its peer's source.
-TARGETS = (Target("csharp", CSHARP), Target("java", JAVA), Target("js", NODE))
+TARGETS = (
+    Target("csharp", CSHARP),
+    Target("go", Entrant("Go", "main.go", ("go build -o main main.go",), "./main")),
+    Target("java", JAVA),
+    Target("js", NODE),
+)
 
 
 def read_programs() -> list[Program]:
