@@ -21,6 +21,7 @@ from flang.lower.lowered import (
     Routine,
     Statement,
     Term,
+    Unused,
     Use,
     Yield,
     pure_term,
@@ -121,6 +122,8 @@ def stores_into(spare: Spare, made: Term) -> list[Statement]:
     stores = []
     for position, value in enumerate(made.operands):
         field = Part(value.shape, spare.cell.local, spare.case, position)
-        if not (isinstance(value, Use) and Assign(value.local, field) in spare.reads):
+        if isinstance(value, Use) and Assign(value.local, field) in spare.reads:
+            stores.append(Statement(Unused(value.local), []))
+        else:
             stores.append(Statement(Perform(pure_term(NULL_SHAPE, "store", [field, value])), []))
     return stores
