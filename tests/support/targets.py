@@ -39,7 +39,7 @@ def tool_environment(target):
         require_tool(tool)
     dropped = ("MAKE", "MFLAGS", "PYTHONPATH")
     kept = {name: value for name, value in os.environ.items() if not name.startswith(dropped)}
-    return kept | {"CFLAGS": C_FLAGS}
+    return kept | {"CFLAGS": C_FLAGS, "CARGO_PROFILE_RELEASE_OPT_LEVEL": "0"}
 
 
 @dataclass
