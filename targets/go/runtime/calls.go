@@ -119,7 +119,7 @@ func (cx *Call) Recover(err *error) {
 	*err = cx.program.errorOf(cause)
 }
 
-// NoCase refuses a sum that a host left nil.
+// NoCase refuses a sum that a host left nil, or an enum that it left 0.
 var NoCase any = failed("host-not-value")
 
 var hole = regexp.MustCompile(`\{\d\}`)
