@@ -44,7 +44,9 @@ fn are_digits(text: &str) -> bool {
 
 fn is_json_number(word: &str) -> bool {
     let whole = word.strip_prefix('-').unwrap_or(word).split(['.', 'e', 'E']).next().unwrap_or("");
-    are_digits(whole) && (whole == "0" || !whole.starts_with('0')) && rt::read_numeral(word).is_some()
+    are_digits(whole)
+        && (whole == "0" || !whole.starts_with('0'))
+        && rt::read_numeral(word).is_some()
 }
 
 impl<'a> Reader<'a> {
@@ -217,7 +219,9 @@ fn read_tagged(cx: &Call, json: &Json, depth: usize) -> Outcome<Data> {
     match &members[..] {
         [(s, Text(text))] if s == "s" => Ok(Data::Text(text.as_str().into())),
         [(n, Text(text))] if n == "n" => read_number(text),
-        [(l, Array(items))] if l == "l" => read_items(cx, items, deeper(cx, depth)?).map(Data::List),
+        [(l, Array(items))] if l == "l" => {
+            read_items(cx, items, deeper(cx, depth)?).map(Data::List)
+        }
         [(r, Array(pairs))] if r == "r" => read_fields(cx, None, pairs, depth),
         [(v, Text(name))] if v == "v" => read_fields(cx, Some(name), &Vec::new(), depth),
         [(v, Text(name)), (f, Array(pairs))] | [(f, Array(pairs)), (v, Text(name))]

@@ -219,7 +219,9 @@ func CharFromCode(code float64) Text {
 
 func Hash256(text Text) Text { return TextOf(fmt.Sprintf("%x", sha256.Sum256([]byte(text.utf8)))) }
 
-func CompareTexts(left, right Text) float64 { return float64(strings.Compare(left.utf8, right.utf8)) }
+func CompareTexts(left, right Text) float64 {
+	return float64(strings.Compare(left.utf8, right.utf8))
+}
 
 func ByteLength(text Text) float64 { return float64(len(text.utf8)) }
 

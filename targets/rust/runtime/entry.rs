@@ -40,7 +40,7 @@ impl Holder {
 impl Program {
     pub fn read(rows: &List<Text>) -> Program {
         let mut program = Program::default();
-        // The places of a holder follow it, as the cases of a type do, so the rows are read backwards.
+        // Places follow their holder, and cases their type, so the rows are read backwards.
         let (mut names, mut places, mut cases) = (List::new(), Vec::new(), Vec::new());
         for row in rows.iter().rev() {
             let unescape = |cell: &str| cell.replace("%09", "\t").replace("%25", "%");
@@ -55,9 +55,11 @@ impl Program {
                 places: places.drain(..).rev().collect(),
             };
             match cells[0].as_str() {
-                "limits" => {
-                    program.limits.set(Limits { steps: number(1), depth: number(2), stack: HOST_STACK })
-                }
+                "limits" => program.limits.set(Limits {
+                    steps: number(1),
+                    depth: number(2),
+                    stack: HOST_STACK,
+                }),
                 "message" => {
                     program.messages.insert(cell(1), Error { code: cell(2), message: cell(3) });
                 }
@@ -104,7 +106,9 @@ impl Program {
         let mut cases = wanted.cases.iter();
         Ok(match (wanted.sort.as_str(), made.name()) {
             ("record", None) => Some(0),
-            ("sum", Some(name)) => cases.position(|it| it.name.as_str() == name || it.alias == name),
+            ("sum", Some(name)) => {
+                cases.position(|it| it.name.as_str() == name || it.alias == name)
+            }
             ("function", Some(name)) if !self.taken.iter().any(|it| it.captures(made)) => {
                 return Err(failed("entry-not-taken", &[name]))
             }
@@ -141,7 +145,13 @@ impl Way<'_> {
 }
 
 impl Call<'_> {
-    fn admit_fields(&self, way: &Way, wanted: &Described, tag: usize, made: &Made) -> Outcome<Data> {
+    fn admit_fields(
+        &self,
+        way: &Way,
+        wanted: &Described,
+        tag: usize,
+        made: &Made,
+    ) -> Outcome<Data> {
         let Holder { names, places, .. } = &wanted.cases[tag];
         let mut given = vec![None; places.len()];
         for (name, value) in made.fields() {
@@ -181,7 +191,11 @@ impl Call<'_> {
             ("list", Data::List(items)) => {
                 let mut admitted = Vec::with_capacity(items.len());
                 for (index, item) in items.iter().enumerate() {
-                    admitted.push(self.admit_value(&Way::Item(way, index), wanted.element, item)?);
+                    admitted.push(self.admit_value(
+                        &Way::Item(way, index),
+                        wanted.element,
+                        item,
+                    )?);
                 }
                 return Ok(Data::List(admitted.into()));
             }

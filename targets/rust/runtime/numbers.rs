@@ -86,7 +86,8 @@ pub fn numeral(number: f64) -> String {
     }
     // Of two shortest texts that are equally near, Rust takes the greater, and ECMAScript the even.
     let shortest = format!("{:e}", number.abs());
-    let nearest = format!("{:.*e}", shortest.find('e').unwrap_or(0).saturating_sub(2), number.abs());
+    let nearest =
+        format!("{:.*e}", shortest.find('e').unwrap_or(0).saturating_sub(2), number.abs());
     let text = if nearest.parse() == Ok(number.abs()) { nearest } else { shortest };
     let (mantissa, exponent) = text.split_once('e').unwrap_or_default();
     let (digits, exponent) = (mantissa.replace('.', ""), exponent.parse::<i32>().unwrap_or(0));
@@ -158,7 +159,8 @@ pub fn hash256(text: &Text) -> Text {
                 block[4 * at..][..4].iter().fold(0, |word, byte| word << 8 | u32::from(*byte))
             } else {
                 let (early, late) = (words[at - 15], words[at - 2]);
-                let (low, high) = (turns(early, 7, 18) ^ early >> 3, turns(late, 17, 19) ^ late >> 10);
+                let (low, high) =
+                    (turns(early, 7, 18) ^ early >> 3, turns(late, 17, 19) ^ late >> 10);
                 sum(&[words[at - 16], low, words[at - 7], high])
             };
             let [a, b, c, d, e, f, g, h] = mixed;

@@ -79,7 +79,12 @@ fn letter_size(first: u8) -> usize {
 impl Text {
     fn counted(utf8: String, start: usize, length: usize) -> Text {
         let (start, end, length) = (start as u32, utf8.len() as u32, length as u32);
-        Text::Shared { buffer: Rc::new(Buffer { utf8, cursors: Cell::default() }), start, end, length }
+        Text::Shared {
+            buffer: Rc::new(Buffer { utf8, cursors: Cell::default() }),
+            start,
+            end,
+            length,
+        }
     }
 
     #[inline]
@@ -127,7 +132,9 @@ impl Text {
             return index;
         }
         let from = if index <= self.len() / 2 { (0, 0) } else { (self.len(), self.size()) };
-        let Text::Shared { buffer, start, length, .. } = self else { return self.walk(from, index) };
+        let Text::Shared { buffer, start, length, .. } = self else {
+            return self.walk(from, index);
+        };
         let mut distance = from.0.abs_diff(index);
         if distance < SHORT / 4 {
             return self.walk(from, index);
@@ -183,7 +190,8 @@ impl Text {
     }
 
     pub(crate) fn rest(self) -> Text {
-        let (from, to, length) = (letter_size(self.as_str().as_bytes()[0]), self.size(), self.len());
+        let (from, to, length) =
+            (letter_size(self.as_str().as_bytes()[0]), self.size(), self.len());
         self.view(from, to, length - 1)
     }
 
