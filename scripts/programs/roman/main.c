@@ -22,7 +22,9 @@ static long read_numeral(const char *numeral) {
     long value = 0;
     for (int at = 0; at < 13; at++) {
         size_t size = strlen(signs[at].letters);
-        for (; !strncmp(numeral, signs[at].letters, size); numeral += size) value += signs[at].value;
+        for (; !strncmp(numeral, signs[at].letters, size); numeral += size) {
+            value += signs[at].value;
+        }
     }
     return value;
 }

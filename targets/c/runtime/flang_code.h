@@ -190,8 +190,9 @@ FL_INLINE size_t fl_index(fl_context *cx, fl_bool is_list, double position, uint
 
 FL_INLINE size_t fl_whole_index(fl_context *cx, fl_bool is_list, int64_t position,
                                 uint32_t length) {
-    if (!FL_LIKELY((uint64_t)position - 1 < length)) fl_fail_position(cx, is_list, position, length);
-    return position - 1;
+    uint64_t index = (uint64_t)position - 1;
+    if (!FL_LIKELY(index < length)) fl_fail_position(cx, is_list, position, length);
+    return index;
 }
 
 /* Lists */
@@ -389,7 +390,8 @@ static inline fl_text fl_text_range(fl_context *cx, fl_text text, size_t start, 
     return (fl_text){text.bytes + from, text.owner, (uint32_t)(to - from), (uint32_t)(end - start)};
 }
 
-static inline fl_text fl_whole_substring(fl_context *cx, fl_text text, int64_t first, int64_t last) {
+static inline fl_text fl_whole_substring(fl_context *cx, fl_text text, int64_t first,
+                                         int64_t last) {
     if (!FL_LIKELY(first >= 1 && last >= first - 1 && last <= text.length)) {
         fl_fail_substring(cx, first, last, text.length);
     }
