@@ -51,11 +51,7 @@ int open(const char *path, int flags, ...) {{
 # A C compiler that changes one string in what it compiles.
 LIAR = """#!/bin/sh
 for word; do
-    shift
-    case $word in
-        *.c) sed "s/Do not edit/Do hot edit/" "$word" >"$0.$word"; set -- "$@" -I. "$0.$word" ;;
-        *) set -- "$@" "$word" ;;
-    esac
+    case $word in *.c) sed -i "s/Do not edit/Do hot edit/" "$word" ;; esac
 done
 exec tcc "$@"
 """
