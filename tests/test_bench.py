@@ -48,7 +48,7 @@ def test_every_program_agrees_with_its_peers(flang, cache, tmp_path):
 @pytest.mark.parametrize(
     ("source", "said"),
     [
-        ("console.log(7);", "the answers of gcd differ: C gives 2205, Node gives 7, OCaml gives"),
+        ("console.log(7);", "the answers of gcd differ: C gives 112, Node gives 7, OCaml gives"),
         ("process.exit(3);", "node main.js 8` ended with status 3"),
     ],
 )
