@@ -105,6 +105,7 @@ TARGETS = (
     Target("go", Entrant("Go", "main.go", ("go build -o main main.go",), "./main")),
     Target("java", JAVA),
     Target("js", NODE),
+    Target("python", Entrant("CPython", "main.py", (), "python3 main.py"), 3),
     Target("rust", Entrant("Rust", "main.rs", ("rustc -C opt-level=3 main.rs",), "./main")),
 )
 
