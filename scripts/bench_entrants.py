@@ -92,6 +92,7 @@ NODE = Entrant("Node", "main.js", (), "node main.js")
 JAVA = Entrant("Java", "Main.java", ("javac Main.java",), "java -XX:+UseSerialGC Main")
 DOTNET_BUILD = "dotnet build --disable-build-servers -c Release -o bin"
 CSHARP = Entrant("C#", "Main.cs", (DOTNET_BUILD,), "dotnet bin/main.dll", ("main.csproj",))
+ELIXIR = Entrant("Elixir", "main.ex", ("elixirc main.ex",), "elixir -e Main.main() --")
 FLANG = Entrant("flang", "main.flang", ("flang build main.flang --max-steps 0 -o main",), "./main")
 PEERS = (
     Peer(NODE, 4, each_speed=1),
@@ -102,6 +103,7 @@ PEERS = (
 # Each runs the programs that have its peer's source.
 TARGETS = (
     Target("csharp", CSHARP),
+    Target("elixir", ELIXIR, 3),
     Target("go", Entrant("Go", "main.go", ("go build -o main main.go",), "./main")),
     Target("java", JAVA),
     Target("js", NODE),
