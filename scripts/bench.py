@@ -10,6 +10,7 @@ import platform
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -99,7 +100,8 @@ def target_row(
     times = {}
     for program in programs:
         if (PROGRAMS / program.name / target.peer.source).exists():
-            race = run_race(program, [target.entrant, target.peer], options, scratch)
+            sized = replace(program, size=program.size // target.shrink)
+            race = run_race(sized, [target.entrant, target.peer], options, scratch)
             times[program.name] = race[FLANG.name].seconds / race[target.peer.name].seconds
     mean = geometric_mean(times.values()) if times else None
     cell = ratio_cell(mean, mean > target.slowest) if mean else ""

@@ -76,11 +76,15 @@ class Peer:
 
 @dataclass(frozen=True, slots=True)
 class Target:
-    """Code emitted to it may take `slowest` times as long as the peer, by geometric mean."""
+    """Code emitted to it may take `slowest` times as long as the peer, by geometric mean.
+
+    A slow language runs each program at its size divided by `shrink`.
+    """
 
     name: str
     peer: Entrant
     slowest: float = 2
+    shrink: int = 1
 
     @property
     def entrant(self) -> Entrant:
@@ -107,7 +111,7 @@ TARGETS = (
     Target("go", Entrant("Go", "main.go", ("go build -o main main.go",), "./main")),
     Target("java", JAVA),
     Target("js", NODE),
-    Target("python", Entrant("CPython", "main.py", (), "python3 main.py"), 3),
+    Target("python", Entrant("CPython", "main.py", (), "python3 main.py"), 3, 10),
     Target("rust", Entrant("Rust", "main.rs", ("rustc -C opt-level=3 main.rs",), "./main")),
 )
 

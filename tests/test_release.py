@@ -136,7 +136,9 @@ def test_the_tarball_holds_the_c_of_the_fixed_point_and_its_sources(bootstrapped
         "source",
     }
     assert (release / "source/self/main.flang").is_file()
-    assert list(release.rglob("*.py")) == []
+    # The only Python is what the compiler prints for that target.
+    folders = {path.parent for path in release.rglob("*.py")}
+    assert folders == {release / "source/targets/python/runtime"}
 
 
 def test_it_builds_and_verifies_with_no_python_or_node(built, bare_path):
