@@ -126,18 +126,22 @@ def test_numerals_read_as_the_nearest_double(flavour):
     assert not wrong_answers([build_file(HAZARDS, flavour).driver], questions)
 
 
+DEEP_CALLS = [
+    (request("Drop chain", MILLION, **LIFTED), True),
+    (request("Drop nest", MILLION, **LIFTED), 1),
+    (request("Compare chains", MILLION, MILLION, **LIFTED), True),
+    (request("Compare chains", MILLION, MILLION + 1, **LIFTED), False),
+    (request("Compare nests", MILLION, MILLION, **LIFTED), True),
+    (request("Stairs", 99_999), 99_999),
+    (request("Stairs", 100_000), TOO_DEEP),
+]
+
+
 @every_flavour
 def test_deep_values_and_deep_calls_need_no_stack_from_the_shell(flavour):
-    questions = [
-        (request("Drop chain", MILLION, **LIFTED), True),
-        (request("Drop nest", MILLION, **LIFTED), 1),
-        (request("Compare chains", MILLION, MILLION, **LIFTED), True),
-        (request("Compare chains", MILLION, MILLION + 1, **LIFTED), False),
-        (request("Compare nests", MILLION, MILLION, **LIFTED), True),
-        (request("Stairs", 99_999), 99_999),
-        (request("Stairs", 100_000), TOO_DEEP),
-    ]
-    assert not wrong_answers(under_limit("-s 1024", build_file(HAZARDS, flavour).driver), questions)
+    assert not wrong_answers(
+        under_limit("-s 1024", build_file(HAZARDS, flavour).driver), DEEP_CALLS
+    )
 
 
 @every_flavour

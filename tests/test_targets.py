@@ -28,7 +28,7 @@ from support.compiled import workspace
 from support.corpus import BATCHES, batch_named
 from support.target_programs import write_outlined, write_own_words
 from support.targets import TABLED, TARGETS, emit_to, target_file, target_rows, tool_environment
-from test_hazards_c import GROWING, LIFTED, MILLION, TOO_DEEP, some_doubles
+from test_hazards_c import DEEP_CALLS, GROWING, LIFTED, MILLION, TOO_DEEP, some_doubles
 
 HERE = Path(__file__).parent
 CONTROLS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
@@ -199,13 +199,7 @@ def test_numbers_and_positions(leaning):
 @every_target
 def test_long_chains_and_deep_calls(leaning):
     questions = [
-        (request("Drop chain", MILLION, **LIFTED), True),
-        (request("Drop nest", MILLION, **LIFTED), 1),
-        (request("Compare chains", MILLION, MILLION, **LIFTED), True),
-        (request("Compare chains", MILLION, MILLION + 1, **LIFTED), False),
-        (request("Compare nests", MILLION, MILLION, **LIFTED), True),
-        (request("Stairs", 99_999), 99_999),
-        (request("Stairs", 100_000), TOO_DEEP),
+        *DEEP_CALLS,
         (request("Stairs", 1e15, **LIFTED), TOO_DEEP),
         (request("Stairs", 5), 5),
     ]
