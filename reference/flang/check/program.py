@@ -18,7 +18,7 @@ from flang.check.precomputed import forms_within, function_roots, generic_forms
 from flang.check.ranges import check_constant_ranges
 from flang.check.scope import Kind, Scopes, resolve
 from flang.check.solver import Setting, Solver, complain, fresh_unknowns
-from flang.check.typed import Contract, Example, Expr, Function, Origin, Program
+from flang.check.typed import Contract, Example, Expr, Function, Origin, Program, no_system
 from flang.check.types import BOOLEAN, ERROR, NUMBER, Type, substitute
 from flang.check.unify import Unifier, all_solved
 from flang.messages import say
@@ -182,6 +182,7 @@ def type_program(modules: list[Module], scopes: Scopes) -> tuple[Program, list[P
         plans = check_plans(declarations, stated, problems)
         functions = check_functions(declarations, problems)
     except RefusalError as refusal:
-        return Program(origins, [], [], [], []), [refusal.problem]
+        return Program(origins, [], [], [], no_system(), []), [refusal.problem]
     visible = visible_functions(scopes, entry, functions)
-    return Program(origins, declarations.definitions, functions, plans, visible), problems
+    program = Program(origins, declarations.definitions, functions, plans, no_system(), visible)
+    return program, problems

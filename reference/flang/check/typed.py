@@ -7,14 +7,18 @@ constructor. Each call and application has a site, unique in its function, that 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from enum import Enum
 
 from flang.check.types import Type
 from flang.problem import Span
 from flang.syntax.tree import Binder, Operator, Scalar, Walk
 
 # The built-in definitions come first in every program, and belong to no module.
-NUMBER_OUTCOME, FILE, ORDER, RESPONSE, CONTINUATION = range(5)
+# Only a program with a process has the last.
+NUMBER_OUTCOME, FILE, ORDER, RESPONSE, CONTINUATION, ACTION = range(6)
 NO_MODULE = -1
+# The constructors of «Action». Only a program that mentions the last has it.
+SEND, SEND_AFTER, STOP, POSTPONE, CONTINUE, SPAWN, DELEGATE = range(7)
 
 
 @dataclass(slots=True)
@@ -375,6 +379,119 @@ class Plan:
     step: int
 
 
+class Strategy(Enum):
+    RESTART = "restart"
+    STOP = "stop"
+    ESCALATE = "escalate"
+
+
+@dataclass(slots=True)
+class Oversight:
+    """The supervision that lists a child, and the strategy written beside the child."""
+
+    supervision: int
+    strategy: Strategy
+
+
+@dataclass(slots=True)
+class Process:
+    """`state_field` and `actions_field` are positions in the record that the handler returns."""
+
+    module: int
+    span: Span
+    name: str
+    state: Type
+    message: Type
+    start: int
+    handler: int
+    state_field: int
+    actions_field: int
+    budget: float | None
+    mailbox: float | None
+    oversight: Oversight | None
+
+
+@dataclass(slots=True)
+class Child:
+    """`position` is among the processes, or else among the supervisions."""
+
+    is_process: bool
+    position: int
+    strategy: Strategy
+
+
+@dataclass(slots=True)
+class Threshold:
+    failures: float
+    window: float
+    strategy: Strategy
+
+
+@dataclass(slots=True)
+class Supervision:
+    module: int
+    span: Span
+    name: str
+    children: list[Child]
+    threshold: Threshold | None
+    oversight: Oversight | None
+
+
+@dataclass(slots=True)
+class Given:
+    span: Span
+    process: int
+    message: Expr
+
+
+@dataclass(slots=True)
+class EqualsClaim:
+    value: Expr
+
+
+@dataclass(slots=True)
+class AnyOfClaim:
+    values: list[Expr]
+
+
+@dataclass(slots=True)
+class StrategyClaim:
+    strategy: Strategy
+    count: float
+
+
+Claim = EqualsClaim | AnyOfClaim | StrategyClaim
+
+
+@dataclass(slots=True)
+class Expectation:
+    span: Span
+    process: int
+    claim: Claim
+
+
+@dataclass(slots=True)
+class Run:
+    """Its values are constants, as those of an example are."""
+
+    module: int
+    span: Span
+    name: str
+    first_seed: int
+    last_seed: int
+    givens: list[Given]
+    expectations: list[Expectation]
+
+
+@dataclass(slots=True)
+class System:
+    """The processes, supervisions and runs of all modules, in program order."""
+
+    processes: list[Process]
+    supervisions: list[Supervision]
+    runs: list[Run]
+
+
 @dataclass(slots=True)
 class Origin:
     """What later stages need to know of a module."""
@@ -391,7 +508,12 @@ class Program:
     definitions: list[Definition]
     functions: list[Function]
     plans: list[Plan]
+    system: System
     visible: list[int]
+
+
+def no_system() -> System:
+    return System([], [], [])
 
 
 def subexpressions(expr: Expr) -> list[Expr]:

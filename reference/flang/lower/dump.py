@@ -1,7 +1,7 @@
 """The stages `special`, `lowered` and `owned` as text."""
 
 from flang.check.dump import dump_function
-from flang.check.typed import Constructor, Definition, Member, Origin, Program
+from flang.check.typed import Constructor, Definition, Member, Origin, Program, no_system
 from flang.library.json import quote
 from flang.library.numbers import exact_number_text
 from flang.lower.lowered import (
@@ -45,7 +45,7 @@ from flang.syntax.tree import Scalar
 
 def dump_special(origins: list[Origin], special: Special) -> str:
     definitions = [shape_definition(special.shapes, shape) for shape in special.shapes]
-    program = Program(origins, definitions, special.functions, [], [])
+    program = Program(origins, definitions, special.functions, [], no_system(), [])
     return "".join(
         f"{line}\n" for each in special.functions for line in dump_function(program, each)
     )
