@@ -341,7 +341,8 @@ static inline fl_bool fl_text_contains(fl_text text, fl_text sought) {
 }
 
 static inline fl_bool fl_text_begins_with(fl_text text, fl_text start) {
-    return text.size >= start.size && !FL_COMPARE(text.bytes, start.bytes, start.size);
+    if (text.size < start.size || (start.size && *text.bytes != *start.bytes)) return 0;
+    return start.size <= 1 || !FL_COMPARE(text.bytes, start.bytes, start.size);
 }
 
 static inline uint32_t fl_character_size(const char *bytes) {

@@ -116,19 +116,17 @@ static size_t room_beside(fl_context *cx, fl_text text, fl_bool is_after) {
     return buffer->first == start ? start : 0;
 }
 
-fl_text fl_text_concat(fl_context *cx, fl_text left, fl_text right) {
-    if (!left.size || !right.size) {
-        fl_text_drop(cx, left.size ? right : left);
-        return left.size ? left : right;
-    }
+static inline fl_text grown_back(fl_context *cx, fl_text left, fl_text right) {
+    put((char *)left.bytes + left.size, right);
+    left.owner->last += right.size;
+    fl_text_drop(cx, right);
+    return (fl_text){left.bytes, left.owner, left.size + right.size, left.length + right.length};
+}
+
+FL_APART static fl_text concat_slowly(fl_context *cx, fl_text left, fl_text right) {
     size_t size = (size_t)left.size + right.size;
     uint32_t length = left.length + right.length;
-    if (room_beside(cx, left, 1) >= right.size) {
-        put((char *)left.bytes + left.size, right);
-        left.owner->last += right.size;
-        fl_text_drop(cx, right);
-        return (fl_text){left.bytes, left.owner, (uint32_t)size, length};
-    }
+    if (room_beside(cx, left, 1) >= right.size) return grown_back(cx, left, right);
     if (room_beside(cx, right, 0) >= left.size) {
         put((char *)right.bytes - left.size, left);
         right.owner->first -= left.size;
@@ -136,13 +134,25 @@ fl_text fl_text_concat(fl_context *cx, fl_text left, fl_text right) {
         return (fl_text){right.bytes - left.size, right.owner, (uint32_t)size, length};
     }
     fl_bool grows_back = left.size >= right.size;
-    size_t front = fl_spare_room(size / 2, !grows_back, room_beside(cx, left, 0));
-    size_t back = fl_spare_room(size / 2, grows_back, room_beside(cx, right, 1));
+    size_t room = size < 2 * SHORT ? SHORT : size / 2;
+    size_t front = fl_spare_room(room, !grows_back, room_beside(cx, left, 0));
+    size_t back = fl_spare_room(room, grows_back, room_beside(cx, right, 1));
     fl_text joined = new_text(cx, front, size, back, length);
     put(put((char *)joined.bytes, left), right);
     fl_text_drop(cx, left);
     fl_text_drop(cx, right);
     return joined;
+}
+
+fl_text fl_text_concat(fl_context *cx, fl_text left, fl_text right) {
+    if (!left.size || !right.size) {
+        fl_text_drop(cx, left.size ? right : left);
+        return left.size ? left : right;
+    }
+    fl_buffer *buffer = left.owner;
+    fl_bool is_last = buffer && left.bytes + left.size == bytes_of(buffer) + buffer->last;
+    fl_bool fits = is_last && right.size <= buffer->capacity - buffer->last;
+    return fits ? grown_back(cx, left, right) : concat_slowly(cx, left, right);
 }
 
 static inline fl_text join(fl_context *cx, size_t count, const fl_text *parts, fl_text separator) {

@@ -21,7 +21,7 @@ uint32_t fl_word_slowly(double number);
     FL_INLINE fl_list name(fl_context *cx, const fl_items *items, fl_list list,             \
                            uint64_t index, T item) {                                        \
         if (!FL_LIKELY(index < list.length)) {                                              \
-            if (items->drop) items->drop(cx, (T[1]){item}, 1);                              \
+            drop_one(cx, item);                                                             \
             return list;                                                                    \
         }                                                                                   \
         if (!FL_LIKELY(list.buffer->count == 1)) list = fl_list_copy(cx, items, list);      \
