@@ -10,6 +10,7 @@ from support.command_line import run_native, run_reference
 from support.compiled import FLAVOURS, QUICK, SANITIZED, build_file
 from support.random_updates import random_updates
 
+REUSE = Path(__file__).parent / "programs/reuse.flang"
 FUNCTIONS_PER_BUILD = 40
 BUILDS = [(0, QUICK), *(pytest.param(each, SANITIZED, marks=pytest.mark.slow) for each in range(4))]
 
@@ -46,11 +47,19 @@ def test_both_compilers_update_alike(flang, tmp_path, command):
 
 @pytest.mark.parametrize("flavour", FLAVOURS, ids=str)
 def test_a_reused_cell_never_shows_through_another_value(flavour):
-    program = Path(__file__).parent / "programs/reuse.flang"
-    owned = run_reference(["dump", str(program), "--stage", "owned"]).out
-    assert owned.count("reclaim ") == 4
+    owned = run_reference(["dump", str(REUSE), "--stage", "owned"]).out
+    assert (owned.count("reclaim "), owned.count("hang(")) == (5, 4)
     words = ["four", "to", "a", "three", "seventy", "", "six"]
-    requests = [request(name, words[:n]) for name in ("Alone", "Beside the old") for n in range(8)]
-    wanted = run_reference(["serve", str(program)], "\n".join(requests).encode()).out.splitlines()
+    names = ("Alone", "Beside the old", "Nested")
+    requests = [request(name, words[:n]) for name in names for n in range(8)]
+    wanted = run_reference(["serve", str(REUSE)], "\n".join(requests).encode()).out.splitlines()
     assert [reply[:10] for reply in wanted] == ['{"ok":true'] * len(requests)
-    assert build_file(program, flavour).ask(requests) == wanted
+    assert build_file(REUSE, flavour).ask(requests) == wanted
+
+
+@pytest.mark.parametrize("flavour", FLAVOURS, ids=str)
+def test_cells_that_are_built_from_the_outside_count_as_calls(flavour):
+    requests = [request("Vine", 3, steps=s, depth=d) for s in range(2, 6) for d in range(2, 6)]
+    wanted = run_reference(["serve", str(REUSE)], "\n".join(requests).encode()).out.splitlines()
+    assert sum(reply.startswith('{"ok":true') for reply in wanted) == 4
+    assert build_file(REUSE, flavour).ask(requests) == wanted

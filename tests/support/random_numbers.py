@@ -29,6 +29,10 @@ TRAPS = [
     "(a times 1001 plus 1) modulo 10",
     "if a is less than 0 then 0 else (record «Load» with mass equal to a).mass",
     "fold «Positions» of xs starting with 0 as sum and p → sum plus (item (p plus 1) in xs)",
+    "fold [3, -0] starting with 1 as sum and each → sum times (each modulo 2)",
+    "fold [3, 0.5] starting with 0 as sum and each → sum plus each modulo 2",
+    "(item (a modulo 2 plus 1) in [1, 9007199254740991] times 3) modulo 10",
+    "let held equals «Numbers from» of 0.5 and 3\n  (item a in held) modulo 2 plus length held",
 ]
 BITS = ["Bit and", "Bit or", "Bit xor", "Shift left", "Shift right"]
 
@@ -98,6 +102,7 @@ class Writer:
             f"(record «Load» with mass equal to {self.computed(at)}).mass",
             f"fold «Positions» of {self.pick(*self.lists)} starting with 0 as sum and p"
             f" → sum plus (item ({nearby}) in {xs})",
+            f"fold {xs} starting with 1 as sum and each → sum times ((each times {at}) modulo 7)",
         )
 
     def guarded(self, n):
@@ -124,7 +129,10 @@ class Writer:
     def binding(self):
         self.fresh += 1
         name, xs = f"v{self.fresh}", self.pick(*self.lists)
-        lists = [f"tail {xs}", f"add {self.atom()} to {xs}"]
+        listed = ", ".join(self.random.sample(LITERALS, 3))
+        first = self.pick("0", "-0", "-2", "0.5", f"({self.atom()} modulo 5)")
+        lists = [f"tail {xs}", f"add {self.atom()} to {xs}", f"[{listed}]"]
+        lists.append(f"«Numbers from» of {first} and 4")
         names, value = self.random.choice(
             [(self.numbers, self.number(2))] * 4
             + [(self.tests, self.test(1)), (self.lists, self.pick(*lists))]

@@ -17,9 +17,11 @@ from flang.lower.lowered import (
     Again,
     Assign,
     Branch,
+    Constant,
     Count,
     Dismantle,
     Each,
+    Immediate,
     Invoke,
     Leave,
     Make,
@@ -42,6 +44,7 @@ from flang.lower.lowered import (
     Yield,
     without,
 )
+from flang.lower.nests import build_nests
 from flang.lower.operations import consumes
 from flang.lower.reuse import reuse_cells
 
@@ -78,7 +81,10 @@ class Ledger:
 def own_routines(routines: list[Routine], layouts: list[Layout]) -> list[Routine]:
     is_counted = [layout.tests > 0 for layout in layouts]
     signatures = Signatures(is_counted, infer_owned(routines, is_counted))
-    return [reuse_cells(layouts, own_routine(signatures, *each)) for each in enumerate(routines)]
+    return [
+        build_nests(layouts, at, reuse_cells(layouts, own_routine(signatures, at, routine)))
+        for at, routine in enumerate(routines)
+    ]
 
 
 def own_routine(signatures: Signatures, position: int, routine: Routine) -> Routine:
@@ -234,6 +240,7 @@ def own_statement(signatures: Signatures, ledger: Ledger, statement: Statement) 
             own_branch(signatures, ledger, action, ending)
         case Each():
             flush_counts(ledger)
+            ledger.is_lent[action.accumulator] = False  # Only its start may be a constant.
             open_account(signatures, ledger, action.element, True)
             block = own_block(signatures, ledger, [], action.block)
             post(ledger, replace(action, block=block))
@@ -258,7 +265,9 @@ def own_assignment(
 ) -> None:
     local, lender = action.local, lender_of(action.term)
     post(ledger, Assign(local, own_term(signatures, ledger, action.term, ending)))
-    open_account(signatures, ledger, local, lender != NO_LOCAL and ledger.is_lent[lender])
+    is_static = isinstance(action.term, (Constant, Immediate))
+    is_lent = is_static or (lender != NO_LOCAL and ledger.is_lent[lender])
+    open_account(signatures, ledger, local, is_lent)
     if lender == NO_LOCAL or ledger.is_lent[local] or not ledger.is_alive[local]:
         end_locals(ledger, ending)
         return

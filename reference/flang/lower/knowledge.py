@@ -37,6 +37,7 @@ from flang.lower.operations import WholeRule
 from flang.lower.shapes import NATURAL_SHAPE, NUMBER_SHAPE, WEIGHT_SHAPE, WHOLE_SHAPE
 
 MAX_FACTS = 24  # Older ones are forgotten, so that each question takes bounded time.
+MAX_KNOWN_ITEMS = 64
 ARITHMETIC = {
     "add": sum_bounds,
     "sub": difference_bounds,
@@ -168,9 +169,9 @@ def operation_bounds(known: Knowledge, facts: list[Lesson], term: Operate) -> Bo
             shorter = difference_bounds(bounds_of(known, facts, operands[0]), ONE)
             return narrowed(shorter, EXACT, 0.0, MAX_LENGTH)
         case "count on":
-            first, steps = (bounds_of(known, facts, each) for each in operands)
-            reached = sum_bounds(first, steps)
-            return reached if first.grade == reached.grade == EXACT else UNBOUNDED
+            return counted_on(*(bounds_of(known, facts, each) for each in operands))
+        case "list item" | "list head" | "list front":
+            return item_bounds(known, facts, operands[-1])
         case "list of":
             return exactly(float(len(operands)))
         case "char" | "text front" | "charFromCode":
@@ -185,6 +186,23 @@ def operation_bounds(known: Knowledge, facts: list[Lesson], term: Operate) -> Bo
             return widest([taken, otherwise])
     rule = known.rules.get(name)
     return between(EXACT, *rule.ends) if rule and rule.ends else UNBOUNDED
+
+
+def counted_on(first: Bounds, steps: Bounds) -> Bounds:
+    """Adding 1 so many times is one addition only while the numbers are exact."""
+    reached = sum_bounds(first, steps)
+    return reached if first.grade == reached.grade == EXACT else UNBOUNDED
+
+
+def item_bounds(known: Knowledge, facts: list[Lesson], items: Term) -> Bounds:
+    """Of any item of a short constant list, or of one that counts up."""
+    items = formula_of(known, items)
+    if isinstance(items, Constant):
+        listed = operands_of(known, known.constants[items.position], "list of")
+        is_known = 0 < len(listed) <= MAX_KNOWN_ITEMS and listed[0].shape == NUMBER_SHAPE
+        return widest([bounds_of(known, facts, each) for each in listed if is_known])
+    ends = operands_of(known, items, "Lists.Numbers from")
+    return counted_on(bounds_of(known, facts, ends[0]), ANY_LENGTH) if ends else UNBOUNDED
 
 
 def result_bounds(known: Knowledge, facts: list[Lesson], call: Invoke) -> Bounds:
@@ -211,10 +229,15 @@ def suits(version: WholeVersion, bounds: Bounds) -> bool:
     return bounds.grade == EXACT and bounds.low >= 0 and bounds.high <= version.limit
 
 
+def formula_of(known: Knowledge, term: Term) -> Term:
+    """The term, or the noted definition of the local that it is."""
+    formula = known.notes[term.local].formula if isinstance(term, Use) else []
+    return formula[0] if formula else term
+
+
 def operands_of(known: Knowledge, term: Term, name: str) -> list[Term]:
     """The operands, if the term is this operation or a local that is noted to hold it."""
-    if isinstance(term, Use) and known.notes[term.local].formula:
-        term = known.notes[term.local].formula[0]
+    term = formula_of(known, term)
     return term.operands if isinstance(term, Operate) and term.operation.name == name else []
 
 

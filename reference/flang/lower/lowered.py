@@ -239,6 +239,8 @@ class Routine:
     A constant is a `Make` or a list of constants and immediates, or a long string.
     `reads` are the fields of records that the block uses; marking last uses puts them in it.
     Ownership fills `is_lent`: whether a local lives on a reference that someone else holds.
+    A routine that `stays_apart` is not printed inline. One that `builds_nest` hangs its results
+    in the cells that its earlier turns left open.
     """
 
     name: str
@@ -252,9 +254,10 @@ class Routine:
     reads: list[Assign]
     block: list[Statement]
     repeats: bool
-    has_calls: bool
+    stays_apart: bool
     callees: list[int]
     guards_stack: bool
+    builds_nest: bool
     is_lent: list[bool]
 
 

@@ -28,6 +28,7 @@ from flang.lower.knowledge import (
     WholeVersion,
     assume,
     bounds_of,
+    item_bounds,
     lessons_of,
     operands_of,
     suits,
@@ -38,6 +39,7 @@ from flang.lower.lowered import (
     Again,
     Assign,
     Branch,
+    Constant,
     Each,
     Immediate,
     Insist,
@@ -116,9 +118,9 @@ def prove_routine(
     result = UNBOUNDED if prover.falls_back else widest(prover.results)
     if routine.repeats or result.base >= routine.arity:
         result = based_on(result, NO_LOCAL, 0.0)
-    has_calls = routine.has_calls or prover.falls_back
+    stays_apart = routine.stays_apart or prover.falls_back
     proved = replace(
-        routine, outcome=outcome, locals=prover.locals, block=block, has_calls=has_calls
+        routine, outcome=outcome, locals=prover.locals, block=block, stays_apart=stays_apart
     )
     return Proved(proved, result)
 
@@ -149,8 +151,8 @@ def note_of(prover: Prover, term: Term, is_int64: bool) -> Note:
 def is_formula(term: Term) -> bool:
     """Whether a definition is one that others look into. It must be cheap to evaluate again."""
     if not isinstance(term, Operate):
-        return False
-    if term.operation.name in ("div", "mod", "sub"):
+        return isinstance(term, Constant)
+    if term.operation.name in ("div", "mod", "sub", "Lists.Numbers from"):
         return all(is_arithmetic(each) for each in term.operands)
     return term.operation.name == "Lists.Positions"
 
@@ -274,7 +276,8 @@ def prove_loop(prover: Prover, loop: Each) -> None:
     is_count = over.shape in (NUMBER_SHAPE, INT64_SHAPE)
     if is_count:
         over = Use(NUMBER_SHAPE, loop.over)
-        note_local(prover, loop.element, Note(between(EXACT, 1.0, MAX_LENGTH), [], [], [], True))
+    bounds = between(EXACT, 1.0, MAX_LENGTH) if is_count else item_bounds(known, facts, over)
+    note_local(prover, loop.element, Note(bounds, [], [], [], is_count))
     if is_count or operands_of(known, over, "Lists.Positions"):
         position = Use(NUMBER_SHAPE, loop.element)
         facts = assume_all(known, facts, position_conditions(position, over))

@@ -187,8 +187,9 @@ def finish_routine(
         block=builder.block,
         repeats=builder.repeats,
         # A short dispatcher is printed inline, so that its cases can be too.
-        has_calls=bool(builder.callees) and not is_dispatcher(function),
+        stays_apart=bool(builder.callees) and not is_dispatcher(function),
         callees=builder.callees,
         guards_stack=builder.guards_stack,
+        builds_nest=False,
         is_lent=[],
     )

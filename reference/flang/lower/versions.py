@@ -32,7 +32,7 @@ from flang.lower.lowered import (
     Yield,
 )
 from flang.lower.operations import Nature, Urge, load_whole_rules
-from flang.lower.proofs import prove_routine, suiting_ways
+from flang.lower.proofs import Proved, prove_routine, suiting_ways
 from flang.lower.shapes import INT64_SHAPE, NUMBER_SHAPE
 from flang.lower.specialiser import type_shape
 from flang.lower.wholes import as_double, convert_operands
@@ -92,15 +92,14 @@ def best_version(
         proved = prove_routine(world.shapes, known, [version], routine)
         left = len(slow_operands(known, proved.routine))
         if left < fewest:
-            best, fewest = [version], left
-    return [finish_version(world, known, each, routine) for each in best]
+            best, fewest = [(version, proved)], left
+    return [finish_version(world, known, routine, *each) for each in best]
 
 
 def finish_version(
-    world: World, known: Knowledge, version: WholeVersion, routine: Routine
+    world: World, known: Knowledge, routine: Routine, version: WholeVersion, proved: Proved
 ) -> WholeCopy:
     """A result that turns out to be whole is returned as an integer."""
-    proved = prove_routine(world.shapes, known, [version], routine)
     if proved.bounds.grade != EXACT:
         return WholeCopy(version, proved.routine)
     version = replace(version, outcome=INT64_SHAPE, bounds=proved.bounds)
@@ -182,7 +181,6 @@ def mark_feeding(is_feeding: list[bool], term: Term) -> None:
 
 
 def chooser(routine: Routine, version: WholeVersion) -> Routine:
-    """It counts as having no calls, so that it may be printed inline."""
     parameters = routine.locals[: routine.arity]
     arguments: list[Term] = [Use(each.shape, at) for at, each in enumerate(parameters)]
     whole = Invoke(
@@ -199,6 +197,6 @@ def chooser(routine: Routine, version: WholeVersion) -> Routine:
         reads=[],
         block=[Statement(Branch(1, NO_LOCAL, True, ways), [])],
         repeats=False,
-        has_calls=False,
+        stays_apart=False,
         guards_stack=False,
     )

@@ -76,16 +76,19 @@ def function_comment(name: str, module: str) -> str:
 def routine_piece(printer: Printer, position: int) -> Piece:
     scope = name_locals(printer, position)
     routine = scope.routine
-    body = print_block(
-        printer, scope, Setting("        " if routine.repeats else "    ", ""), routine.block
-    )
     if routine.repeats:
-        body = ["    for (;;) {", *body, "    }"]
+        body = print_turns(printer, scope)
+    else:
+        body = print_block(printer, scope, Setting("    ", ""), routine.block)
     if routine.guards_stack:
         body = ["    fl_check_stack(cx);", *body]
     comment = function_comment(routine.name, printer.origins[routine.module].name)
     heading = routine_heading(printer, scope)
-    if not routine.has_calls and len(body) <= MAX_INLINE_LINES and has_few_items(routine.constants):
+    if (
+        not routine.stays_apart
+        and len(body) <= MAX_INLINE_LINES
+        and has_few_items(routine.constants)
+    ):
         return local_piece(f"{comment}static inline {function_text(heading, body)}")
     rank = f"{routine.line:08} {printer.symbols[position]}"
     if routine.guards_stack and position in routine.callees and len(body) <= MAX_UNFOLDED_LINES:
@@ -93,6 +96,24 @@ def routine_piece(printer: Printer, position: int) -> Piece:
         return replace(piece, definition="FL_UNFOLDED " + piece.definition)
     heading = "FL_APART " + heading if len(body) >= MIN_APART_LINES else heading
     return function_piece(routine.module, rank, comment, heading, body)
+
+
+def print_turns(printer: Printer, scope: Scope) -> list[str]:
+    """The depth is checked once, unless the turns go deeper."""
+    routine = scope.routine
+    is_level = not routine.builds_nest and is_limit(routine.block[0])
+    entry = [each for each in routine.block[:2] if is_level and is_limit(each)]
+    lines = print_block(printer, scope, Setting("    ", ""), entry)
+    step = " " + lines[0].strip().removesuffix(";") if len(lines) == 2 else ""
+    if routine.builds_nest:
+        lines = [f"    {c_type(printer, routine.outcome)} _nest = NULL, *_place = &_nest;"]
+    body = print_block(printer, scope, Setting("        ", ""), routine.block[len(entry) :])
+    return [*lines, f"    for (;;{step}) {{", *body, "    }"]
+
+
+def is_limit(statement: Statement) -> bool:
+    term = statement.action.term if isinstance(statement.action, Perform) else None
+    return isinstance(term, Operate) and term.operation.name in ("count step", "check depth")
 
 
 def has_few_items(constants: list[Term]) -> bool:
@@ -146,6 +167,8 @@ def print_line(printer: Printer, scope: Scope, target: str, statement: Statement
             return f"{declaration(printer, scope, local)} = {print_whole(printer, scope, term)};"
         case Recount(counts):
             return " ".join(text for count in counts for text in print_count(printer, scope, count))
+        case Leave(term) if scope.routine.builds_nest:
+            return f"*_place = {print_whole(printer, scope, term)}; return _nest;"
         case Leave(term):
             return f"return {print_whole(printer, scope, term)};"
         case Yield(term):

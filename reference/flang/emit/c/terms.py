@@ -113,6 +113,8 @@ def fill_hole(printer: Printer, term: Operate, operands: list[str], hole: str) -
             return c_type(printer, term.operands[0].shape)
         case "D":
             return "&" + derived(printer, "type", term.operands[0].shape)
+        case "+":
+            return ", depth++" if printer.is_counting else ""
         case "N":
             return str(len(operands))
         case "*":
