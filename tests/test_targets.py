@@ -11,6 +11,7 @@ import shlex
 import shutil
 import subprocess
 import tempfile
+from collections import deque
 from functools import cache
 from pathlib import Path
 
@@ -206,6 +207,21 @@ def test_long_chains_and_deep_calls(leaning):
     assert not wrong_answers(leaning.driver, questions)
 
 
+@cache
+def churned(size, turns):
+    """What «Churn» gives, worked out on a real double-ended queue."""
+    outcomes = []
+    for adds_last, drops_last in [(True, False), (False, True), (True, True), (False, False)]:
+        text, seen = deque("ab" * (size // 2)), 0
+        for turn in range(turns, 0, -1):
+            added = str(100 + turn % 900) if turn % 3 else "a🌍b"
+            text.extend(added) if adds_last else text.extendleft(added[::-1])
+            read = [text.pop() if drops_last else text.popleft() for _ in range(2)]
+            seen = (seen * 31 + ord(read[0]) + (not drops_last and read == ["a", "🌍"])) % 1000003
+        outcomes.append([len(text), seen, ord(text[0])])
+    return outcomes
+
+
 @slow
 @every_target
 def test_growing_and_shrinking_are_linear(leaning):
@@ -213,6 +229,8 @@ def test_growing_and_shrinking_are_linear(leaning):
     count = 2**19
     questions = [(request(name, count, **LIFTED), count) for name in GROWING]
     questions.append((request("Astral", count, **LIFTED), [count, count // 2, count // 2]))
+    for size, turns in [(2, 3000), (1024, 3000), (2**23, 2**15)]:
+        questions.append((request("Churn", size, turns, **LIFTED), churned(size, turns)))
     limited = ["sh", "-c", 'ulimit -t 60 && exec "$@"', "sh", *leaning.driver]
     assert not wrong_answers(limited, questions)
 

@@ -238,7 +238,7 @@ func (cx *Call) writeTagged(reply *bytes.Buffer, data Data) {
 	case float64:
 		reply.WriteString(`{"n":"` + Choose(data == 0 && math.Signbit(data), "-0", numeral(data)) + `"}`)
 	case Text:
-		reply.WriteString(`{"s":` + quoted(data.utf8) + `}`)
+		reply.WriteString(`{"s":` + quoted(data.String()) + `}`)
 	case []Data:
 		reply.WriteString(`{"l":[`)
 		for at, item := range data {

@@ -87,13 +87,26 @@ public readonly struct FlangText : IEquatable<FlangText> {
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    FlangText Slice(int first, int end) {
-        if (source is Source { Units: null }) Read();
-        return new(source, start + first, end - first);
+    FlangText Slice(int first, int end, int reach = 2) =>
+        source is Source { Units: null } join
+            ? SliceParts(join, first, end, reach)
+            : new(source, start + first, end - first);
+
+    // Near the top it goes by the parts of a join, so that its ends cost no copying.
+    FlangText SliceParts(Source join, int first, int end, int reach) {
+        if (end - first == Count) return this;
+        if (reach == 0) {
+            Read();
+            return Slice(first, end);
+        }
+        int seam = join.Left.Count;
+        if (end <= seam) return join.Left.Slice(first, end, reach - 1);
+        FlangText back = join.Right.Slice(Math.Max(first - seam, 0), end - seam, reach - 1);
+        return first >= seam ? back : join.Left.Slice(first, seam, reach - 1).Pair(back);
     }
 
     int IndexOf(FlangText sought, int from) {
-        var units = Slice(from, Count).Span;
+        var units = Slice(from, Count, 0).Span;
         int found = units.IndexOf(sought.Span);
         return found < 0 ? -1 : from + (source is string ? found : CountIn(units[..found]));
     }
@@ -110,7 +123,8 @@ public readonly struct FlangText : IEquatable<FlangText> {
 
     public static bool operator !=(FlangText left, FlangText right) => !left.Equals(right);
 
-    internal bool BeginsWith(FlangText prefix) => Span.StartsWith(prefix.Span);
+    internal bool BeginsWith(FlangText prefix) =>
+        prefix.Count <= Count && Slice(0, prefix.Count).Equals(prefix);
 
     internal bool Contains(FlangText sought) =>
         sought.Span is [char unit] ? Span.Contains(unit) : Span.IndexOf(sought.Span) >= 0;
@@ -142,7 +156,16 @@ public readonly struct FlangText : IEquatable<FlangText> {
         return Slice((int)first - 1, (int)last);
     }
 
+    // The part at the far end stays on top, where a slice finds it.
     internal FlangText Concat(FlangText other) {
+        bool isLonger = Count >= other.Count;
+        if ((isLonger ? source : other.source) is not Source { Units: null } join) {
+            return Pair(other);
+        }
+        return isLonger ? join.Left.Pair(join.Right.Pair(other)) : Pair(join.Left).Pair(join.Right);
+    }
+
+    FlangText Pair(FlangText other) {
         if (Count == 0) return other;
         if (other.Count == 0) return this;
         int size = Ops.Size((double)Count + other.Count);
@@ -189,13 +212,13 @@ public readonly struct FlangText : IEquatable<FlangText> {
 
     internal FlangList<FlangText> Decompose() {
         var letters = FlangList<FlangText>.Room(Count);
-        for (int at = 0; at < Count; at++) letters.Push(At(at));
+        for (int at = 0; at < Count; at++) letters.Push(Slice(at, at + 1, 0));
         return letters;
     }
 
     internal double Code() {
         if (Count == 0) throw FlangCall.Failure("code-of-empty");
-        var units = Span;
+        var units = At(0).Span;
         return char.IsSurrogate(units[0]) ? char.ConvertToUtf32(units[0], units[1]) : units[0];
     }
 

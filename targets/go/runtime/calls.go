@@ -34,7 +34,7 @@ func failedWith(key string, numbers ...float64) *failure {
 func Failure(key string, texts []Text) any {
 	holes := make([]string, len(texts))
 	for at, text := range texts {
-		holes[at] = text.utf8
+		holes[at] = text.String()
 	}
 	return &failure{key, holes}
 }
@@ -79,13 +79,13 @@ func (p *Program) HostCall() Call {
 func (cx *Call) CountStep(name Text, depth float64) {
 	cx.steps++
 	if cx.steps > cx.maxSteps {
-		panic(outOfSteps{name.utf8, depth})
+		panic(outOfSteps{name.String(), depth})
 	}
 }
 
 func (cx *Call) CheckDepth(name Text, depth float64) {
 	if depth > cx.maxDepth {
-		panic(outOfDepth{name.utf8, depth})
+		panic(outOfDepth{name.String(), depth})
 	}
 }
 

@@ -47,7 +47,7 @@ func (cx *Call) SameData(left, right Data) bool {
 		return is && SameNumber(one, other)
 	case Text:
 		other, is := right.(Text)
-		return is && one.utf8 == other.utf8
+		return is && one.String() == other.String()
 	case []Data:
 		other, is := right.([]Data)
 		is = is && len(one) == len(other)
@@ -95,10 +95,10 @@ func (cx *Call) fromHost(data Data) Data {
 	case nil, bool, float64:
 		return data
 	case Text:
-		if !utf8.ValidString(data.utf8) {
+		if !utf8.ValidString(data.String()) {
 			panic(failed("entry-not-text"))
 		}
-		return Literal(data.utf8, data.length)
+		return Literal(data.String(), data.length)
 	case []Data:
 		items := make([]Data, len(data))
 		for at, item := range data {

@@ -29,7 +29,7 @@ func ReadDescription(rows List[Text]) *Program {
 	var lastType *described
 	var last *holder
 	for _, row := range window(rows) {
-		cells := strings.Split(row.utf8, "\t")
+		cells := strings.Split(row.String(), "\t")
 		for at, cell := range cells {
 			cells[at] = unescape.Replace(cell)
 		}

@@ -129,7 +129,7 @@ func readNumeral(digits string) float64 {
 }
 
 func readNumber(text Text) (number float64, fault string) {
-	number = readNumeral(strings.Trim(text.utf8, blanks))
+	number = readNumeral(strings.Trim(text.String(), blanks))
 	return number, Choose(number != number, "malformed", Choose(math.IsInf(number, 0), "infinite", ""))
 }
 
@@ -141,7 +141,7 @@ func IsNumber(text Text) bool {
 func ToNumber(text Text) float64 {
 	number, fault := readNumber(text)
 	if fault != "" {
-		panic(failed("to-number-"+fault, quoted(text.utf8)))
+		panic(failed("to-number-"+fault, quoted(text.String())))
 	}
 	return number
 }
@@ -149,5 +149,5 @@ func ToNumber(text Text) float64 {
 func (cx *Call) NumberRefusal(text Text) Text {
 	_, fault := readNumber(text)
 	key := Choose(fault == "malformed", "refusal-malformed", "refusal-infinite")
-	return TextOf(cx.program.render(key, quoted(text.utf8)))
+	return TextOf(cx.program.render(key, quoted(text.String())))
 }

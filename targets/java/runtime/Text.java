@@ -86,7 +86,17 @@ public final class Text {
   }
 
   private Text slice(int first, int end) {
-    return new Text(read(), offsets, start + first, end - first);
+    return slice(first, end, 2);
+  }
+
+  /** Near the top it goes by the parts of a join, so that its ends cost no copying. */
+  private Text slice(int first, int end, int reach) {
+    if (end - first == length) return this;
+    if (source != null || reach == 0) return new Text(read(), offsets, start + first, end - first);
+    int seam = left.length;
+    if (end <= seam) return left.slice(first, end, reach - 1);
+    Text back = right.slice(Math.max(first - seam, 0), end - seam, reach - 1);
+    return first >= seam ? back : left.slice(first, seam, reach - 1).pair(back);
   }
 
   private boolean holdsAt(int index, Text part) {
@@ -133,7 +143,8 @@ public final class Text {
   }
 
   public boolean beginsWith(Text prefix) {
-    return prefix.length <= length && holdsAt(0, prefix);
+    if (prefix.length > length) return false;
+    return (source == null ? slice(0, prefix.length) : this).holdsAt(0, prefix);
   }
 
   public boolean contains(Text sought) {
@@ -146,6 +157,7 @@ public final class Text {
   }
 
   public Text at(int index) {
+    if (source == null) return slice(index, index + 1);
     int code = codeAt(index);
     return code < LETTERS.length ? LETTERS[code] : slice(index, index + 1);
   }
@@ -171,7 +183,13 @@ public final class Text {
     return slice((int) first - 1, (int) last);
   }
 
+  /** The part at the far end stays on top, where a slice finds it. */
   public Text concat(Text other) {
+    if (length >= other.length) return source == null ? left.pair(right.pair(other)) : pair(other);
+    return other.source == null ? pair(other.left).pair(other.right) : pair(other);
+  }
+
+  private Text pair(Text other) {
     if (length == 0) return other;
     if (other.length == 0) return this;
     int size = View.count((double) length + other.length);
@@ -216,6 +234,7 @@ public final class Text {
   }
 
   public Seq<Text> decompose() {
+    read();
     Seq<Text> letters = new Seq<Text>().reserve(length);
     for (int at = 0; at < length; at++) letters.push(at(at));
     return letters;
@@ -223,7 +242,7 @@ public final class Text {
 
   public double code() {
     if (length == 0) throw FlangCall.failure("code-of-empty");
-    return codeAt(0);
+    return (source == null ? at(0) : this).codeAt(0);
   }
 
   public static Text fromCode(double code) {

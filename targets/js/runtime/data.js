@@ -25,7 +25,7 @@ function $fields(made) {
 
 function $sameData(left, right) {
   if (Object.is(left, right)) return true;
-  if (left instanceof $Wide) return right instanceof $Wide && left.units === right.units;
+  if ($isText(left)) return $isText(right) && $sameText(left, right);
   if (Array.isArray(left)) {
     if (!Array.isArray(right) || left.length !== right.length) return false;
     return left.every((item, at) => $sameData(item, right[at]));

@@ -1,5 +1,6 @@
-// Strings. One with no character past U+FFFF is the engine's own, and any other is a `$Wide`.
-// So `length` counts characters in both, and nearly every string costs what it does by hand.
+// Strings. One with no character past U+FFFF is the engine's own, unless it is a long `$Join`, and
+// any other is a `$Wide`. So `length` counts characters in all,
+// and nearly every string costs what it does by hand.
 
 class $Wide {
   constructor(units, length) {
@@ -30,6 +31,21 @@ class $Wide {
   }
 }
 
+const $SHORTEST_JOIN = 512;
+
+// A long join. The engine copies all of one to read any of it, so a cut goes by the parts.
+class $Join extends $Wide {
+  constructor(left, right) {
+    super($units(left) + $units(right), left.length + right.length);
+    this.left = left;
+    this.right = right;
+  }
+
+  offset(index) {
+    return this.units.length === this.length ? index : super.offset(index);
+  }
+}
+
 function $units(text) {
   return typeof text === "string" ? text : text.units;
 }
@@ -51,9 +67,20 @@ function $sameText(left, right) {
   return $units(left) === $units(right);
 }
 
+function $pair(left, right) {
+  const length = left.length + right.length;
+  if (length < $SHORTEST_JOIN) return $counted($units(left) + $units(right), length);
+  return left.length && right.length ? new $Join(left, right) : left.length ? left : right;
+}
+
+// The part at the far end stays on top, where a cut finds it.
 function $concat(left, right) {
-  if (typeof left === "string" && typeof right === "string") return left + right;
-  return new $Wide($units(left) + $units(right), left.length + right.length);
+  const isShort = left.length + right.length < $SHORTEST_JOIN;
+  if (isShort && typeof left === "string" && typeof right === "string") return left + right;
+  if (left.length >= right.length) {
+    return left instanceof $Join ? $pair(left.left, $pair(left.right, right)) : $pair(left, right);
+  }
+  return right instanceof $Join ? $pair($pair(left, right.left), right.right) : $pair(left, right);
 }
 
 function $join(parts, separator) {
@@ -70,9 +97,21 @@ function $joinParts(parts) {
   return text;
 }
 
-function $slice(text, first, end) {
+function $slice(text, first, end, reach = 2) {
   if (typeof text === "string") return text.slice(first, end);
-  return $counted(text.units.slice(text.offset(first), text.offset(end)), end - first);
+  if (end - first === text.length) return text;
+  if (reach === 0 || !(text instanceof $Join)) {
+    return $counted(text.units.slice(text.offset(first), text.offset(end)), end - first);
+  }
+  const seam = text.left.length;
+  const left = first < seam ? $slice(text.left, first, Math.min(end, seam), reach - 1) : "";
+  if (end <= seam) return left;
+  return $pair(left, $slice(text.right, Math.max(first - seam, 0), end - seam, reach - 1));
+}
+
+function $beginsWith(text, start) {
+  if (text instanceof $Join) text = $slice(text, 0, Math.min(start.length, text.length));
+  return $units(text).startsWith($units(start));
 }
 
 function $charAt(text, index) {
@@ -111,7 +150,7 @@ function $split(text, separator) {
 
 function $charCode(text) {
   if (text.length === 0) throw $failure("code-of-empty");
-  return $units(text).codePointAt(0);
+  return $units(text instanceof $Join ? $charAt(text, 0) : text).codePointAt(0);
 }
 
 function $charFromCode(code) {

@@ -7,6 +7,7 @@ Strings. Python copies a `str` to join or cut it, so a long result is a `Long`, 
 from __future__ import annotations
 
 import hashlib
+from functools import reduce
 from math import ceil
 
 from . import numbers
@@ -18,7 +19,7 @@ SHORTEST_LONG = 512
 
 
 class Long:
-    """The characters of `whole` from `start` on, once its `parts` have been joined."""
+    """The characters of `whole` from `start` on, once its two `parts` have been joined."""
 
     __slots__ = ("length", "parts", "start", "whole")
 
@@ -49,13 +50,13 @@ class Long:
         return self.length
 
     def __getitem__(self, index: int) -> str:
-        return self.joined()[self.start + index]
+        return str(cut(self, index, 1)) if self.parts else self.whole[self.start + index]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Text) and len(other) == self.length and str(other) == str(self)
 
     def startswith(self, prefix: str) -> bool:
-        return self.joined().startswith(prefix, self.start, self.start + self.length)
+        return len(prefix) <= self.length and cut(self, 0, len(prefix)) == prefix
 
     def find(self, sought: str, offset: int) -> int:
         found = self.joined().find(sought, self.start + offset, self.start + self.length)
@@ -65,24 +66,46 @@ class Long:
 Text = str | Long
 
 
-def concat(left: Text, right: Text) -> Text:
+def pair(left: Text, right: Text) -> Text:
     length = len(left) + len(right)
-    return f"{left}{right}" if length < SHORTEST_LONG else Long((left, right), "", 0, length)
+    if length < SHORTEST_LONG:
+        return f"{left}{right}"
+    return Long((left, right), "", 0, length) if left and right else left or right
+
+
+def concat(left: Text, right: Text) -> Text:
+    """The part at the far end stays on top, where a cut finds it."""
+    if len(left) + len(right) < SHORTEST_LONG:
+        return f"{left}{right}"
+    if len(left) >= len(right) and isinstance(left, Long) and left.parts:
+        return pair(left.parts[0], pair(left.parts[1], right))
+    if len(left) < len(right) and isinstance(right, Long) and right.parts:
+        return pair(pair(left, right.parts[0]), right.parts[1])
+    return pair(left, right)
 
 
 def join_parts(*parts: Text) -> Text:
-    length = sum(map(len, parts))
-    if length < SHORTEST_LONG:
+    if sum(map(len, parts)) < SHORTEST_LONG:
         return "".join(parts)  # type: ignore[arg-type]
-    return Long(parts, "", 0, length)
+    return reduce(concat, parts)
 
 
 def join(parts: List[Text], separator: Text) -> str:
     return str(separator).join(map(str, parts.copy()))
 
 
-def cut(text: Text, start: int, length: int) -> Text:
+def cut(text: Text, start: int, length: int, reach: int = 2) -> Text:
+    """Near the top it goes by the parts, so that the ends of a string cost no joining."""
     if not isinstance(text, str):
+        if length == text.length:
+            return text
+        if text.parts and reach:
+            left, right = text.parts
+            taken = max(min(len(left) - start, length), 0)
+            front = cut(left, start, taken, reach - 1) if taken else ""
+            if taken == length:
+                return front
+            return pair(front, cut(right, max(start - len(left), 0), length - taken, reach - 1))
         start, text = text.start + start, text.joined()
     return text[start : start + length] if length < SHORTEST_LONG else Long((), text, start, length)
 
