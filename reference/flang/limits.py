@@ -16,6 +16,7 @@ MAX_FUNCTION_NODES = 1_000_000  # A monad block copies its rest once per carrier
 MAX_SPECIALISED_NODES = 10_000_000
 MAX_COMPILE_TIME_WORK = 100_000_000  # A total function may still run for years.
 MAX_CONSTANT_BYTES = 64 * 1024 * 1024  # Values share their parts, and constants do not.
+MAX_SEEDS = 1_000_000  # `flang test` executes a run once for each.
 
 DEFAULT_MAX_STEPS = 1_000_000
 DEFAULT_MAX_DEPTH = 100_000

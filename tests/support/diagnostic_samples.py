@@ -52,6 +52,28 @@ def ended(ending):
     return Sample(plan(start), "io a.flang")
 
 
+def counter(old, new):
+    """A process that adds up what it is sent, with one change."""
+    source = """\
+object «Reply»
+  «state»: number
+  «actions»: list «Action»
+process «Counter»
+  state number
+  starts with «Zero»
+  accepts number
+  handles «Add»
+total function «Zero» returns number
+  0
+total function «Add»
+  accepts sum: number, n: number
+  returns «Reply»
+  record «Reply» with «state» equal to sum plus n, «actions» equal to []
+"""
+    assert old in source
+    return Sample(source.replace(old, new))
+
+
 SHAPE = "type «Shape»\n  variant Circle\n  variant Square\n  variant Star\n"
 SLEEP = '«Run process» with program equal to "sleep", arguments equal to ["9"]'
 RATES = module("Rates", functions=["Rate"])
@@ -93,6 +115,14 @@ SAMPLES = {
     "FLANG_MATCH_UNREACHABLE": Sample(function("match n", "  case any then 1", "  case 0 then 2")),
     "FLANG_NOT_TOTAL": Sample(function("if n equals 0 then 1 else n times «F» of n minus 1")),
     "FLANG_PLAN": Sample(ended("Fail").source.replace("state number", "state string")),
+    "FLANG_PROCESS": counter("accepts number", "accepts number with mailbox 0"),
+    "FLANG_UNKNOWN_PROCESS": counter("with «Zero»", "with «Zeor»"),
+    "FLANG_PROCESS_ACCEPTS": counter(
+        "[]", '[variant «send» with recipient equal to "Counter" and message equal to "one"]'
+    ),
+    "FLANG_HANDLER_NOT_TOTAL": counter("total function «Add»", "function «Add»"),
+    "FLANG_INITIAL_FAILURE": counter("  0\n", "  head []\n"),
+    "FLANG_UNCOVERED_FAILURE": counter("[]", '[variant «stop» with reason equal to "full"]'),
     "FLANG_NOT_CHECKED": Sample("theorem «Commutes»\n" + function("n")),
     "FLANG_EXAMPLE": Sample(
         function("example «one»", "  given n equals 1", "  expected 2", "n"), "test a.flang"

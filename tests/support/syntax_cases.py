@@ -88,7 +88,7 @@ ERRORS = [
     (function('string from "${a"'), "FLANG_PARSE", 2, 15, "never closed"),
     (function('string from "${ }"'), "FLANG_PARSE", 2, 15, "empty"),
     (function('string from "${a) plus (b}"'), "FLANG_PARSE", 2, 15, "expected"),
-    ("process «P»\n", "FLANG_PARSE", 1, 1, "this version"),
+    ("process «P»\n", "FLANG_PARSE", 1, 1, "lacks a line `state`"),
     ("category «C»\nuses «M»", "FLANG_PARSE", 2, 1, "`module`"),
     ("type «T»\n", "FLANG_PARSE", 1, 1, "`variant`"),
     ("plan «P»\n  state number\n  handles «H»", "FLANG_PARSE", 1, 1, "`starts with`"),

@@ -2,6 +2,7 @@
 
 A `names` row lists spellings of one scalar type. A `record`, `sum`, `variant` or `field` row gives
 a Russian name and its English alias, and belongs to the nearest row above it that can hold it.
+`language/actions.tsv` has the rows that only a program with a process gets.
 """
 
 from dataclasses import dataclass
@@ -44,23 +45,33 @@ class BuiltinNames:
     scalars: dict[str, Type]
     types: dict[str, int]
     variants: dict[str, int]  # The definition that has the variant.
+    count: int  # The number of definitions.
+
+
+def table_rows(text: str) -> list[list[str]]:
+    return [row.split("\t") for row in text.split("\n")[1:-1]]
 
 
 def builtin_rows() -> list[list[str]]:
-    return [row.split("\t") for row in data_text("language/builtins.tsv").split("\n")[1:-1]]
+    return table_rows(data_text("language/builtins.tsv"))
+
+
+def action_rows(has_delegate: bool) -> list[list[str]]:
+    """The last three are those of `delegate`."""
+    rows = table_rows(data_text("language/actions.tsv"))
+    return rows if has_delegate else rows[:-3]
 
 
 def builtin_names(rows: list[list[str]]) -> BuiltinNames:
-    names = BuiltinNames({}, {}, {})
-    definition = -1
+    names = BuiltinNames({}, {}, {}, 0)
     for kind, name, alias, word in rows:
         if kind == "names":
             names.scalars.update(dict.fromkeys(name.split("|"), TYPE_WORDS[word]))
         elif kind == "variant":
-            names.variants[name] = names.variants[alias] = definition
+            names.variants[name] = names.variants[alias] = names.count - 1
         elif kind != "field":
-            definition += 1
-            names.types[name] = names.types[alias] = definition
+            names.types[name] = names.types[alias] = names.count
+            names.count += 1
     return names
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from flang.check.builtins import BuiltinNames
 from flang.check.linked import Module
 from flang.check.scope import Kind, Scopes, resolve
-from flang.check.typed import CONTINUATION, Constructor, Definition, Member, Parameter
+from flang.check.typed import Constructor, Definition, Member, Parameter
 from flang.check.types import (
     ERROR,
     NamedType,
@@ -96,12 +96,21 @@ class Nominal:
 
 
 @dataclass(slots=True)
+class Addresses:
+    """The message types of the declared processes and of the literal names of `spawn`."""
+
+    kinds: dict[str, Type]
+    instances: dict[str, Type]
+
+
+@dataclass(slots=True)
 class Declarations:
     names: TypeNames
     definitions: list[Definition]
     indexes: list[SumIndex]
     signatures: list[Signature]
     callees: list[list[int]]  # By module and position in the source: a signature, or `LEFT_OUT`.
+    addresses: Addresses
 
 
 def is_first(scopes: Scopes, module: int, kind: Kind, name: str, position: int) -> bool:
@@ -136,7 +145,7 @@ def name_types(
                     aliases.append(Alias(len(names.templates), holder, name, written))
                 else:
                     arguments = tuple(map(ParameterType, range(len(parameters))))
-                    type_ = NamedType(CONTINUATION + 1 + len(nominals), arguments)
+                    type_ = NamedType(builtins.count + len(nominals), arguments)
                     nominals.append(Nominal(holder, declaration))
             names.templates.append(Template(len(parameters), type_))
     expand_aliases(names, aliases, problems)
@@ -247,4 +256,4 @@ def declare_program(
                 message = say("function-repeated", function.name)
                 problems.append(Problem(module, function.span, message))
     indexes = [index_definition(definition) for definition in definitions]
-    return Declarations(names, definitions, indexes, signatures, callees)
+    return Declarations(names, definitions, indexes, signatures, callees, Addresses({}, {}))

@@ -12,12 +12,14 @@ from flang.check.typed import (
     Binding,
     Call,
     Choice,
+    Claim,
     Completion,
     ConsPattern,
     Construction,
     Constructor,
     Definition,
     Enclosure,
+    EqualsClaim,
     Expr,
     Function,
     Guard,
@@ -29,18 +31,24 @@ from flang.check.typed import (
     Precomputed,
     Presence,
     Primitive,
+    Process,
     Program,
     Projection,
     Reduction,
     Requirement,
+    Run,
     Selection,
     StepGuard,
+    StrategyClaim,
+    Supervision,
     Tag,
     Traversal,
     VariantPattern,
+    claimed_values,
     subexpressions,
 )
 from flang.check.types import NamedType, OptionalType, Type
+from flang.library.numbers import number_text
 from flang.syntax.tree import Binder
 
 
@@ -223,12 +231,58 @@ def dump_definition(program: Program, definition: Definition) -> list[str]:
     return lines
 
 
+def process_line(program: Program, process: Process) -> str:
+    legend, functions = Legend(program, []), program.functions
+    parts = [
+        f"process «{process.name}» with state {type_text(legend, process.state)}",
+        f"message {type_text(legend, process.message)}",
+        f"start «{functions[process.start].name}»",
+        f"handler «{functions[process.handler].name}»",
+        f"fields {process.state_field + 1} and {process.actions_field + 1}",
+        f"budget {number_text(process.budget) if process.budget else 'none'}",
+        f"mailbox {number_text(process.mailbox) if process.mailbox else 'none'}",
+    ]
+    return ", ".join(parts)
+
+
+def dump_supervision(program: Program, supervision: Supervision) -> list[str]:
+    system, lines = program.system, [f"supervision «{supervision.name}»"]
+    for child in supervision.children:
+        if child.is_process:
+            title = f"process «{system.processes[child.position].name}»"
+        else:
+            title = f"supervision «{system.supervisions[child.position].name}»"
+        lines.append(f"  {title}: {child.strategy.value}")
+    if limit := supervision.threshold:
+        failures, window = number_text(limit.failures), number_text(limit.window)
+        lines.append(f"  past {failures} within {window}: {limit.strategy.value}")
+    return lines
+
+
+def dump_run(program: Program, run: Run) -> list[str]:
+    legend, processes = Legend(program, []), program.system.processes
+    lines = [f"run «{run.name}» on seeds {run.first_seed} to {run.last_seed}"]
+    for given in run.givens:
+        title = f"given «{processes[given.process].name}»"
+        add_section(legend, lines, "  ", title, [given.message])
+    for each in run.expectations:
+        title = f"expected «{processes[each.process].name}» {claim_text(each.claim)}"
+        add_section(legend, lines, "  ", title, claimed_values(each.claim))
+    return lines
+
+
+def claim_text(claim: Claim) -> str:
+    if isinstance(claim, StrategyClaim):
+        return f"{claim.strategy.value} {number_text(claim.count)}"
+    return "equals" if isinstance(claim, EqualsClaim) else "any of"
+
+
 def is_user_module(program: Program, module: int) -> bool:
     return module != NO_MODULE and not program.origins[module].is_library
 
 
 def dump_typed(program: Program) -> str:
-    """The records, sums and functions of the user's modules, and then the plans."""
+    """The records, sums and functions of the user's modules, then the plans and the system."""
     lines = []
     for definition in program.definitions:
         if is_user_module(program, definition.module):
@@ -240,4 +294,9 @@ def dump_typed(program: Program) -> str:
         state = type_text(Legend(program, []), plan.type)
         start, step = (program.functions[plan.start].name, program.functions[plan.step].name)
         lines.append(f"plan «{plan.name}» with state {state}, start «{start}», step «{step}»")
+    lines += [process_line(program, each) for each in program.system.processes]
+    for supervision in program.system.supervisions:
+        lines += dump_supervision(program, supervision)
+    for run in program.system.runs:
+        lines += dump_run(program, run)
     return "".join(line + "\n" for line in lines)

@@ -1,7 +1,9 @@
 """End the inference of one unit: settle its demands, judge its matches, replace its unknowns."""
 
 from flang.check.coverage import check_coverage
+from flang.check.declarations import Role
 from flang.check.demands import faulty_form, find_field, read_expr, settle_demands
+from flang.check.infer import check
 from flang.check.solver import ReadNeed, Setting, Solver
 from flang.check.typed import (
     Application,
@@ -25,9 +27,17 @@ from flang.check.typed import (
     Tag,
     Traversal,
 )
-from flang.check.types import UnknownType, substitute
+from flang.check.types import Type, UnknownType, substitute
 from flang.check.unify import Unifier, all_solved, is_too_large, solved, too_large
 from flang.problem import RefusalError, Span
+from flang.syntax.tree import Syntax
+
+
+def check_unit(setting: Setting, solver: Solver, syntax: Syntax, wanted: Type, role: Role) -> Expr:
+    start_unit(solver)
+    expr = check(setting, solver, syntax, wanted, role)
+    settle_unit(setting, solver, syntax.span)
+    return finish_expr(setting, solver, expr) if solver.unifier.bindings else expr
 
 
 def start_unit(solver: Solver) -> None:

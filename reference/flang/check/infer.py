@@ -8,6 +8,7 @@ one. The tree holds unknowns until `finish` replaces them.
 from collections.abc import Callable
 from typing import Any
 
+from flang.check.actions import check_action
 from flang.check.declarations import Inlet, Role
 from flang.check.demands import (
     admit_null,
@@ -60,6 +61,7 @@ from flang.check.solver import (
     try_unify,
 )
 from flang.check.typed import (
+    ACTION,
     Absence,
     Application,
     Arm,
@@ -375,6 +377,8 @@ def infer_construction(
         return infer_faulty(setting, solver, span, written)
     inits = check_fields(setting, solver, span, name, maker, written)
     if is_complete(setting, maker, inits):
+        if maker.type.definition == ACTION:
+            check_action(setting, solver, maker.constructor, inits)
         return Construction(span, maker.type, maker.constructor, inits)
     check_absent_fields(setting, solver, span, name, maker, written, inits)
     return Completion(span, maker.type, maker.constructor, Absence(span, NULL), inits)

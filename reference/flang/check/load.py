@@ -94,7 +94,7 @@ def content_fault(content: Content) -> Fault | None:
 def blank_syntax(text: str, surface: Surface | None = None) -> FileSyntax:
     """What a file that cannot be parsed declares: nothing."""
     surface = surface or text_surface(load_lexicon(), text)
-    return FileSyntax("", surface, [], None, [], [], [], [], [], [], [])
+    return FileSyntax("", surface, [], None, [], [], [], [], [], [], [], [])
 
 
 def parse_source(source: Source) -> tuple[FileSyntax, list[Fault]]:

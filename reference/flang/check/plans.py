@@ -54,6 +54,10 @@ def types_agree(left: Type, right: Type) -> bool:
     return unify(Unifier([], [], []), without_ranges(left), without_ranges(right)) != CLASH
 
 
+def shown_types(declarations: Declarations, types: list[Type]) -> list[Message]:
+    return [type_message(declarations.definitions, [], each) for each in types]
+
+
 def plan_function(
     declarations: Declarations,
     plan: StatedPlan,
@@ -74,7 +78,7 @@ def plan_function(
     if type_parameters:
         problems.append(plan_problem(plan.module, plan.declaration, say("plan-generic", name)))
     elif not types_agree(actual, wanted):
-        shown = [type_message(declarations.definitions, [], each) for each in (wanted, actual)]
+        shown = shown_types(declarations, [wanted, actual])
         cause = say("plan-signature", name, *shown)
         problems.append(plan_problem(plan.module, plan.declaration, cause))
     return callee
@@ -96,7 +100,7 @@ def check_plans(
         if plan.module != entry:
             continue
         if not types_agree(state, first):
-            shown = [type_message(declarations.definitions, [], each) for each in (first, state)]
+            shown = shown_types(declarations, [first, state])
             problems.append(plan_problem(entry, declaration, say("plan-states-differ", *shown)))
         checked.append(Plan(declaration.name, state, start, step))
     return checked

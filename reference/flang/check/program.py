@@ -6,32 +6,26 @@ problems the program is still whole enough to walk, but nothing may run or lower
 
 from dataclasses import replace
 
-from flang.check.builtins import builtin_definitions, builtin_names, builtin_rows
+from flang.check.builtins import action_rows, builtin_definitions, builtin_names, builtin_rows
 from flang.check.declarations import Declarations, Role, Signature, declare_program, name_types
 from flang.check.demands import faulty_form
 from flang.check.fields import unwritten_fields
-from flang.check.finish import finish_all, finish_expr, settle_unit, start_unit
+from flang.check.finish import check_unit, finish_all, finish_expr, settle_unit, start_unit
 from flang.check.infer import CONDITION, check, check_inlet, infer
 from flang.check.linked import Module
+from flang.check.mentions import Mentions, find_mentions
 from flang.check.plans import check_plans, entry_state, state_plans
 from flang.check.precomputed import forms_within, function_roots, generic_forms
 from flang.check.ranges import check_constant_ranges
 from flang.check.scope import Kind, Scopes, resolve
-from flang.check.solver import Setting, Solver, complain, fresh_unknowns
+from flang.check.solver import Setting, Solver, complain, fresh_solver, fresh_unknowns
 from flang.check.typed import Contract, Example, Expr, Function, Origin, Program, no_system
 from flang.check.types import BOOLEAN, ERROR, NUMBER, Type, substitute
-from flang.check.unify import Unifier, all_solved
+from flang.check.unify import all_solved
 from flang.messages import say
 from flang.problem import Problem, RefusalError
 from flang.root import data_text
-from flang.syntax.tree import ContractSyntax, ExampleSyntax, Syntax
-
-
-def check_unit(setting: Setting, solver: Solver, syntax: Syntax, wanted: Type, role: Role) -> Expr:
-    start_unit(solver)
-    expr = check(setting, solver, syntax, wanted, role)
-    settle_unit(setting, solver, syntax.span)
-    return finish_expr(setting, solver, expr) if solver.unifier.bindings else expr
+from flang.syntax.tree import ContractSyntax, ExampleSyntax
 
 
 def check_contracts(
@@ -95,8 +89,10 @@ def check_function(
     problems: list[Problem],
 ) -> Function:
     declaration, outcome = signature.declaration, signature.plain_outcome
-    setting = Setting(declarations, signature.holder, declaration.type_parameters, False)
-    solver = Solver(Unifier([], [], []), [], [], [], [ERROR] * declaration.slot_count, 0, problems)
+    setting = Setting(
+        declarations, signature.holder, declaration.name, declaration.type_parameters, False
+    )
+    solver = fresh_solver([ERROR] * declaration.slot_count, problems)
     for parameter, inlet in zip(signature.parameters, signature.inlets.items, strict=True):
         solver.locals[parameter.binder.slot] = inlet.type
     role = Role("result-misfit", declaration.name, "")
@@ -173,6 +169,11 @@ def type_program(modules: list[Module], scopes: Scopes) -> tuple[Program, list[P
     """Past the limit on types, that is the only problem, and the program declares nothing."""
     origins = [Origin(module.syntax.name, module.is_library) for module in modules]
     entry, rows = len(modules) - 1, builtin_rows()
+    kinds = [each.kind for module in modules for each in module.syntax.system]
+    mentions, system = Mentions(False, []), no_system()
+    if "process" in kinds:
+        mentions = find_mentions(modules, scopes)
+        rows = rows + action_rows(mentions.has_delegate)
     problems = skipped_warnings(modules)
     try:
         names, nominals = name_types(modules, scopes, builtin_names(rows), problems)
@@ -180,9 +181,13 @@ def type_program(modules: list[Module], scopes: Scopes) -> tuple[Program, list[P
         built_in = builtin_definitions(rows, entry_state(stated, entry))
         declarations = declare_program(names, built_in, nominals, problems)
         plans = check_plans(declarations, stated, problems)
+        if kinds:
+            from flang.check.system import check_system
+
+            system = check_system(declarations, mentions.spawnings, problems)
         functions = check_functions(declarations, problems)
     except RefusalError as refusal:
         return Program(origins, [], [], [], no_system(), []), [refusal.problem]
     visible = visible_functions(scopes, entry, functions)
-    program = Program(origins, declarations.definitions, functions, plans, no_system(), visible)
+    program = Program(origins, declarations.definitions, functions, plans, system, visible)
     return program, problems

@@ -21,10 +21,11 @@ ANYWHERE = Role("misfit", "", "")
 
 @dataclass(slots=True)
 class Setting:
-    """What inference reads and never changes."""
+    """What inference reads and never changes. `name` is that of the function or run."""
 
     declarations: Declarations
     holder: Holder
+    name: str
     type_parameters: list[str]
     is_example: bool
 
@@ -92,6 +93,10 @@ class Solver:
     site_count: int
     problems: list[Problem]
     has_forms: bool = False
+
+
+def fresh_solver(slots: list[Type], problems: list[Problem]) -> Solver:
+    return Solver(Unifier([], [], []), [], [], [], slots, 0, problems)
 
 
 def complain(setting: Setting, solver: Solver, span: Span, message: Message) -> None:

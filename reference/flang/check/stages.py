@@ -70,6 +70,11 @@ def check_stages(
 
             program, more = compute_constants(program, steps, depth)
             problems += more or check_specialisations(program)
+        if program.system.processes and not has_errors(problems):
+            from flang.check.uncovered import uncovered_failures
+            from flang.evaluate.starts import failed_starts
+
+            problems += failed_starts(program, steps, depth) + uncovered_failures(program)
     return program, problems
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from flang.check.fitting import Term, shape_key, term_key, types_fit, unifier_of
 from flang.check.precomputed import own_nodes
-from flang.check.typed import Expr, Function, Program, Tag, subexpressions
+from flang.check.typed import Expr, Function, Program, Tag, claimed_values, subexpressions
 from flang.check.types import DATA, FunctionType, ParameterType, Type
 
 
@@ -29,11 +29,19 @@ class OutsideTag:
 
 
 def side_expressions(program: Program, function: Function) -> list[Expr]:
-    """The contracts of a function, and its examples when it belongs to a user module."""
+    """The contracts of a function, and its examples when it belongs to a user module.
+
+    The values of all runs count as examples of the first process's handler.
+    """
     found = [clause.test for clause in function.preconditions + function.postconditions]
     if not program.origins[function.module].is_library:
         for example in function.examples:
             found += [*example.arguments, example.wanted]
+    system = program.system
+    if system.runs and function is program.functions[system.processes[0].handler]:
+        for run in system.runs:
+            found += [given.message for given in run.givens]
+            found += [value for each in run.expectations for value in claimed_values(each.claim)]
     return found
 
 

@@ -516,6 +516,16 @@ def no_system() -> System:
     return System([], [], [])
 
 
+def claimed_values(claim: Claim) -> list[Expr]:
+    match claim:
+        case EqualsClaim(value):
+            return [value]
+        case AnyOfClaim(values):
+            return values
+        case StrategyClaim():
+            return []
+
+
 def subexpressions(expr: Expr) -> list[Expr]:
     """The direct parts of an expression, in the order of evaluation."""
     match expr:

@@ -75,7 +75,7 @@ def compute_constants(program: Program, steps: int, depth: int) -> tuple[Program
     ]
     count, extended = len(program.functions), with_form_functions(program, forms)
     successors = reached_calls(extended.functions, count, len(forms))
-    limits = Limits(raised(steps, DEFAULT_MAX_STEPS), raised(depth, DEFAULT_MAX_DEPTH))
+    limits = compile_time_limits(steps, depth)
     machine = metered_machine(extended, len(forms))
     standings = [Standing.UNTRIED] * len(forms)
     constants: list[Expr] = [form.expr for form in forms]
@@ -90,6 +90,10 @@ def compute_constants(program: Program, steps: int, depth: int) -> tuple[Program
     replacements = replacements_by_owner(count, forms, constants)
     functions = [*map(replace_in_function, replacements, program.functions)]
     return replace(program, functions=functions), computer.problems
+
+
+def compile_time_limits(steps: int, depth: int) -> Limits:
+    return Limits(raised(steps, DEFAULT_MAX_STEPS), raised(depth, DEFAULT_MAX_DEPTH))
 
 
 def raised(limit: int, default: int) -> int:
@@ -165,7 +169,7 @@ def asking_code(form: int) -> Code:
 def metered_machine(program: Program, form_count: int) -> Machine:
     machine = Machine(program)
     machine.runtime.is_metered, machine.runtime.work_left = True, MAX_COMPILE_TIME_WORK
-    for form, routine in enumerate(machine.runtime.routines[-form_count:]):
+    for form, routine in enumerate(machine.runtime.routines[len(program.functions) - form_count :]):
         routine.run = asking_code(form)
     return machine
 

@@ -45,6 +45,8 @@ from flang.syntax.tree import (
     StateTypeSyntax,
     SumDefinition,
     Syntax,
+    SystemDeclaration,
+    SystemLine,
     TagSyntax,
     TypeDeclaration,
     TypeSyntax,
@@ -82,6 +84,7 @@ def program_json(files: list[FileSyntax]) -> Json:
             for each in file.skipped
         ],
         "plans": [plan_json(each) for each in entry.plans],
+        "system": [system_json(each) for file in files for each in file.system],
     }
     return {
         "flang": 1,
@@ -106,6 +109,22 @@ def monad_json(monad: MonadDeclaration) -> Json:
 def plan_json(plan: PlanDeclaration) -> Json:
     parts = {"state": type_json(plan.written), "start": plan.start, "step": plan.step}
     return {"kind": "plan", "name": plan.name, **parts, "span": span_json(plan.span)}
+
+
+def system_json(declaration: SystemDeclaration) -> Json:
+    lines, span = [line_json(each) for each in declaration.lines], span_json(declaration.span)
+    return {"kind": declaration.kind, "name": declaration.name, "lines": lines, "span": span}
+
+
+def line_json(line: SystemLine) -> Json:
+    texts = {"name": line.name, "verb": line.verb, "strategy": line.strategy}
+    options: Members = {
+        **{key: text for key, text in texts.items() if text},
+        "type": type_json(line.written) if line.written else None,
+        "numbers": line.numbers,
+        "values": [constant_json(each) for each in line.values],
+    }
+    return {"kind": line.kind, **present(options), "span": span_json(line.span)}
 
 
 def type_json(written: TypeSyntax) -> Json:

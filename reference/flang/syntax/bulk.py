@@ -7,6 +7,7 @@ from flang.syntax.tree import (
     CompileTimeSyntax,
     FieldSyntax,
     FoldSyntax,
+    FunctionDeclaration,
     IfSyntax,
     LetSyntax,
     ListSyntax,
@@ -57,6 +58,14 @@ def syntax_parts(syntax: Syntax) -> list[Syntax]:
             return [syntax.value]
         case _:
             return []
+
+
+def function_trees(function: FunctionDeclaration) -> list[Syntax]:
+    trees = [each.test for each in function.preconditions + function.postconditions]
+    for example in function.examples:
+        trees += [*(given.value for given in example.givens), example.wanted]
+    trees += [function.measure] if function.measure else []
+    return [*trees, function.body]
 
 
 def count_nodes(count: int, parts: list[Syntax], depth: int) -> int:

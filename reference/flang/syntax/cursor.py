@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NoReturn
 
 from flang.limits import MAX_TREE_DEPTH
-from flang.messages import Message, say
+from flang.messages import Message, Series, say
 from flang.problem import Problem, RefusalError, Span
 from flang.syntax.keywords import Lexicon, keyword_spelling
 from flang.syntax.tokens import PLAIN_KINDS, Token, is_keyword
@@ -120,6 +120,12 @@ def refuse_token(parser: Parser, wanted: Message) -> NoReturn:
 def expect(parser: Parser, kind: str) -> None:
     if not accept(parser, kind):
         refuse_token(parser, describe_kind(parser, kind))
+
+
+def expect_one_of(parser: Parser, kinds: list[str]) -> None:
+    """The token is left for its rule to take."""
+    if next_kind(parser) not in kinds:
+        refuse_token(parser, Series(tuple(describe_kind(parser, each) for each in kinds), ", "))
 
 
 def is_name(token: Token) -> bool:

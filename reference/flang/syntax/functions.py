@@ -3,7 +3,7 @@
 from flang.limits import MAX_FUNCTION_NODES, MAX_PARAMETERS, MAX_TREE_DEPTH
 from flang.messages import Message, say
 from flang.problem import NO_SPAN
-from flang.syntax.bulk import TOO_DEEP, computed_parts, count_nodes
+from flang.syntax.bulk import TOO_DEEP, computed_parts, count_nodes, function_trees
 from flang.syntax.cursor import (
     Parser,
     accept,
@@ -13,6 +13,7 @@ from flang.syntax.cursor import (
     either,
     end_line,
     expect,
+    expect_one_of,
     is_at_block,
     is_name,
     next_kind,
@@ -80,11 +81,7 @@ def parse_function(parser: Parser, skipped: list[SkippedDeclaration]) -> Functio
 
 
 def check_bulk(parser: Parser, function: FunctionDeclaration) -> None:
-    trees = [each.test for each in function.preconditions + function.postconditions]
-    for example in function.examples:
-        trees += [*(given.value for given in example.givens), example.wanted]
-    trees += [function.measure] if function.measure else []
-    count = count_nodes(0, [*trees, function.body], 1)
+    count = count_nodes(0, function_trees(function), 1)
     if count == TOO_DEEP:
         refuse(parser, function.span, say("limit-tree-depth", str(MAX_TREE_DEPTH)))
     if count > MAX_FUNCTION_NODES:
@@ -138,6 +135,14 @@ def parse_clause(
 
 def wanted_line(parser: Parser, kind: str) -> Message:
     return say("wanted-line", describe_kind(parser, kind))
+
+
+def admit_line(parser: Parser, name: str, kinds: list[str], is_repeat: bool) -> None:
+    """Refuse the line at hand in the declaration `name`, if it is of another kind or a repeat."""
+    token = peek(parser)
+    if is_repeat:
+        refuse(parser, token.span, say("parse-repeated", name, wanted_line(parser, token.kind)))
+    expect_one_of(parser, kinds)
 
 
 def line_end(parser: Parser) -> int:

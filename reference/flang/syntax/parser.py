@@ -2,14 +2,13 @@
 
 import re
 
-from flang.messages import Series, say
+from flang.messages import say
 from flang.problem import Problem, RefusalError, Span
 from flang.syntax.cursor import (
     Parser,
     accept,
     advance,
     close_block,
-    describe_kind,
     either,
     end_line,
     expect,
@@ -25,10 +24,11 @@ from flang.syntax.cursor import (
     refuse,
     refuse_token,
 )
-from flang.syntax.functions import parse_function, skip_declaration, wanted_line
+from flang.syntax.functions import admit_line, parse_function, skip_declaration, wanted_line
 from flang.syntax.keywords import Lexicon
 from flang.syntax.lexer import lex
 from flang.syntax.locals import no_locals
+from flang.syntax.processes import parse_system
 from flang.syntax.tokens import Token, main_surface, whole_tokens
 from flang.syntax.tree import (
     FileSyntax,
@@ -76,7 +76,7 @@ def read_tokens(lexicon: Lexicon, module: int, surface: Surface, tokens: list[To
         parser = Parser(
             lexicon, module, surface, outline, tokens, 0, no_locals(), 0, False, False, False, []
         )
-        outline = FileSyntax("", surface, [], None, [], [], [], [], [], [], parser.embeds)
+        outline = FileSyntax("", surface, [], None, [], [], [], [], [], [], [], parser.embeds)
         parse_declarations(parser, outline, [], "end")
         if not parser.has_monad_block:
             return outline
@@ -146,7 +146,7 @@ def parse_declarations(parser: Parser, file: FileSyntax, titles: list[str], end:
                 file.notes.append(NoteDeclaration(advance(parser).span, parse_string(parser)))
                 end_line(parser)
             case "process" | "supervision" | "run":
-                refuse(parser, token.span, say("parse-unsupported", token.text))
+                file.system.append(parse_system(parser))
             case kind if kind in PROOF_KEYWORDS.split():
                 file.skipped.append(skip_declaration(parser))
             case _:
@@ -192,12 +192,7 @@ def parse_parts(parser: Parser, span: Span, name: str, kinds: list[str]) -> list
         open_block(parser)
         while next_kind(parser) != "dedent":
             token = peek(parser)
-            if token.kind not in kinds:
-                refuse_token(parser, Series(tuple(describe_kind(parser, x) for x in kinds), ", "))
-            if token.kind in parts:
-                refuse(
-                    parser, token.span, say("parse-repeated", name, wanted_line(parser, token.kind))
-                )
+            admit_line(parser, name, kinds, token.kind in parts)
             parts[token.kind] = parse_part(parser)
             end_line(parser)
         close_block(parser)

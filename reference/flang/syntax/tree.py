@@ -413,6 +413,33 @@ class PlanDeclaration:
 
 
 @dataclass(slots=True)
+class SystemLine:
+    """`kind` is the id of its first keyword, and the parts that such a line lacks are empty.
+
+    `verb` is "strategy" on each line that has one, and "cmpEq" or "any" on other expectations.
+    """
+
+    span: Span
+    kind: str
+    name: str
+    verb: str
+    strategy: str
+    written: TypeSyntax | None
+    numbers: list[float]
+    values: list[Syntax]
+
+
+@dataclass(slots=True)
+class SystemDeclaration:
+    """`kind` is "process", "supervision" or "run"."""
+
+    span: Span
+    kind: str
+    name: str
+    lines: list[SystemLine]
+
+
+@dataclass(slots=True)
 class MonadDeclaration:
     span: Span
     name: str
@@ -445,6 +472,7 @@ class FileSyntax:
     types: list[TypeDeclaration]
     functions: list[FunctionDeclaration]
     plans: list[PlanDeclaration]
+    system: list[SystemDeclaration]
     monads: list[MonadDeclaration]
     notes: list[NoteDeclaration]
     skipped: list[SkippedDeclaration]
