@@ -29,6 +29,7 @@ TRAPS = [
     "(a times 1001 plus 1) modulo 10",
     "if a is less than 0 then 0 else (record «Load» with mass equal to a).mass",
     "fold «Positions» of xs starting with 0 as sum and p → sum plus (item (p plus 1) in xs)",
+    "fold «Positions» of xs starting with 0 as n and p → n plus (item (a times b plus p) in xs)",
     "fold [3, -0] starting with 1 as sum and each → sum times (each modulo 2)",
     "fold [3, 0.5] starting with 0 as sum and each → sum plus each modulo 2",
     "(item (a modulo 2 plus 1) in [1, 9007199254740991] times 3) modulo 10",

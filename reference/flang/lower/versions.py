@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from flang.library.graphs import components
 from flang.lower.bounds import EXACT, UNBOUNDED, declared_bounds, narrowed
 from flang.lower.builder import World
+from flang.lower.contents import all_actions, own_terms, term_operands
 from flang.lower.knowledge import Knowledge, Summary, WholeVersion
 from flang.lower.lowered import (
     NO_LOCAL,
@@ -18,18 +19,14 @@ from flang.lower.lowered import (
     Assign,
     Branch,
     Each,
-    Insist,
     Invoke,
     Leave,
-    Make,
     Operate,
-    Perform,
     Register,
     Routine,
     Statement,
     Term,
     Use,
-    Yield,
 )
 from flang.lower.operations import Nature, Urge, load_whole_rules
 from flang.lower.proofs import Proved, prove_routine, suiting_ways
@@ -106,42 +103,23 @@ def finish_version(
     return WholeCopy(version, prove_routine(world.shapes, known, [version], routine).routine)
 
 
-def actions_of(block: list[Statement]) -> list[Action]:
-    """Every simple action, in the order written. A test counts as one that performs it."""
-    actions: list[Action] = []
-    for statement in block:
-        match action := statement.action:
-            case Branch():
-                for way in action.ways:
-                    actions += [Perform(way.test), *actions_of(way.block)]
-            case Each():
-                actions += actions_of(action.block)
-            case _:
-                actions.append(action)
-    return actions
-
-
-def terms_of(action: Action) -> list[Term]:
-    match action:
-        case Assign(term=term) | Leave(term) | Yield(term) | Perform(term) | Insist(test=term):
-            return [term]
-        case Again(operands):
-            return operands
-        case _:
-            return []
-
-
 def slow_operands(known: Knowledge, routine: Routine) -> list[Term]:
-    terms = [term for action in actions_of(routine.block) for term in terms_of(action)]
-    return slow_within(known, routine.repeats, terms)
+    """Under a fold, only a position that is computed is worth a copy of the routine."""
+    slow = []
+    for action in all_actions(routine.block):
+        slow += slow_within(known, routine.repeats, own_terms(action))
+        if isinstance(action, Each):
+            terms = [term for each in all_actions(action.block) for term in own_terms(each)]
+            slow += [each for each in slow_within(known, True, terms) if isinstance(each, Operate)]
+    return slow
 
 
 def slow_within(known: Knowledge, is_loop: bool, terms: list[Term]) -> list[Term]:
     slow = []
     for term in terms:
-        if isinstance(term, (Operate, Invoke, Make)):
-            slow += [term.operands[at] for at in urgent_positions(known, is_loop, term)]
-            slow += slow_within(known, is_loop, term.operands)
+        if operands := term_operands(term):
+            slow += [operands[at] for at in urgent_positions(known, is_loop, term)]
+            slow += slow_within(known, is_loop, operands)
     return slow
 
 
@@ -159,7 +137,7 @@ def feeding_parameters(routine: Routine, slow: list[Term]) -> list[int]:
     is_feeding = [False] * len(routine.locals)
     for term in slow:
         mark_feeding(is_feeding, term)
-    backwards = actions_of(routine.block)[::-1] if slow else []
+    backwards = all_actions(routine.block)[::-1] if slow else []
     for action in backwards + backwards:
         if isinstance(action, Assign) and is_feeding[action.local]:
             mark_feeding(is_feeding, action.term)

@@ -1,0 +1,56 @@
+"""List what a term, an action or a block of lowered code holds."""
+
+from flang.lower.lowered import (
+    Action,
+    Again,
+    Assign,
+    Branch,
+    Each,
+    HasCase,
+    Insist,
+    Invoke,
+    Leave,
+    Make,
+    Operate,
+    Perform,
+    Statement,
+    Term,
+    Yield,
+)
+
+
+def term_operands(term: Term) -> list[Term]:
+    if isinstance(term, (Make, Operate, Invoke)):
+        return term.operands
+    return [term.subject] if isinstance(term, HasCase) else []
+
+
+def own_terms(action: Action) -> list[Term]:
+    """The terms of an action, without those of its blocks."""
+    match action:
+        case Assign(term=term) | Perform(term) | Yield(term) | Leave(term):
+            return [term]
+        case Insist(test=test, holes=holes):
+            return [test, *holes]
+        case Again(operands):
+            return operands
+        case Branch():
+            return [way.test for way in action.ways]
+        case _:
+            return []
+
+
+def all_actions(block: list[Statement]) -> list[Action]:
+    """In written order, at any depth."""
+    return add_actions([], block)
+
+
+def add_actions(actions: list[Action], block: list[Statement]) -> list[Action]:
+    for statement in block:
+        actions.append(action := statement.action)
+        if isinstance(action, Branch):
+            for way in action.ways:
+                add_actions(actions, way.block)
+        elif isinstance(action, Each):
+            add_actions(actions, action.block)
+    return actions
