@@ -149,7 +149,8 @@ static void run_steps(fl_context *cx, void *data) {
         } else {
             end_plan(host, made, fields);
         }
-        fl_list_drop(cx, next);
+        /* The last state goes with the heap, all at once, unless the heap is to be checked. */
+        if (host->status < 0 || !FL_IS_SMALL(8)) fl_list_drop(cx, next);
     }
     fl_check_heap(cx);
 }

@@ -63,13 +63,17 @@ void *fl_allocate_slowly(fl_context *cx, size_t size) {
     size = fl_block_size(size);
     if (FL_IS_SMALL(size)) {
         if (state->fresh_size < size) new_chunk(cx);
-        state->fresh_size -= size;
-        return (state->fresh += size) - size;
+    } else {
+        void *spare = is_kept(size) ? state->spares[spare_index(size)] : NULL;
+        if (spare) {
+            memcpy(&state->spares[spare_index(size)], spare, sizeof spare);
+            return spare;
+        }
+        /* What is kept never goes back to malloc, so it may as well come from the chunk. */
+        if (!is_kept(size) || state->fresh_size < size) return new_block(cx, size);
     }
-    void *spare = is_kept(size) ? state->spares[spare_index(size)] : NULL;
-    if (!spare) return new_block(cx, size);
-    memcpy(&state->spares[spare_index(size)], spare, sizeof spare);
-    return spare;
+    state->fresh_size -= size;
+    return (state->fresh += size) - size;
 }
 
 void fl_free_slowly(fl_context *cx, void *memory, size_t size) {

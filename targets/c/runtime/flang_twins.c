@@ -4,6 +4,8 @@
 #include <math.h>
 
 #define HASH_MULTIPLIER 1000003u
+#define HASH_SQUARE (HASH_MULTIPLIER * HASH_MULTIPLIER)
+#define HASH_CUBE (HASH_SQUARE * HASH_MULTIPLIER)
 #define WORD_MODULUS 4294967296.0
 
 /* Copy the items of `source` to `place`, and drop it. */
@@ -87,15 +89,19 @@ double fl_text_compare(fl_text left, fl_text right) {
 
 double fl_text_hash(fl_text text) {
     uint32_t mixed = 0;
-    if (text.size == text.length) {
-        /* Four steps at once, so that three of the products need not wait for the one before. */
-        const uint32_t m = HASH_MULTIPLIER;
-        for (; text.size >= 4; text.size -= 4, text.bytes += 4) {
-            const uint8_t *codes = (const uint8_t *)text.bytes;
-            mixed = (mixed + codes[0]) * (m * m * m * m) + codes[1] * (m * m * m) +
-                    codes[2] * (m * m) + codes[3] * m;
+    if (text.size && text.size == text.length) {
+        /* Four steps at once, so that three of the products need not wait for the one before. The
+         * odd characters go first, with no branch: what is not one of them is multiplied by 0. */
+        static const uint32_t powers[] = {0, 0, 0, HASH_MULTIPLIER, HASH_SQUARE, HASH_CUBE};
+        const uint8_t *codes = (const uint8_t *)text.bytes, *end = codes + text.size;
+        uint32_t odd = text.size % 4;
+        mixed = codes[0] * powers[odd + 2] + codes[odd / 2] * powers[odd + 1] +
+                codes[odd / 2 + odd / 3] * powers[odd];
+        for (codes += odd; codes < end; codes += 4) {
+            mixed = (mixed + codes[0]) * (HASH_CUBE * HASH_MULTIPLIER) + codes[1] * HASH_CUBE +
+                    codes[2] * HASH_SQUARE + codes[3] * HASH_MULTIPLIER;
         }
-        for (; text.size; text.size--) mixed = (mixed + (uint8_t)*text.bytes++) * HASH_MULTIPLIER;
+        return mixed * HASH_MULTIPLIER;
     }
     for (; text.size; text = fl_text_rest(text)) {
         mixed = (mixed + fl_character_code(text.bytes)) * HASH_MULTIPLIER;
