@@ -59,9 +59,10 @@ def check_stages(
     if has_errors(problems):
         return program, problems
     with timed("limits"):
-        from flang.lower.budget import check_specialisations
+        from flang.lower.budget import check_specialisations, function_bulk
 
-        problems += check_specialisations(program)
+        bulks = [function_bulk(function) for function in program.functions]
+        problems += check_specialisations(program, bulks)
     if has_errors(problems):
         return program, problems
     with timed("constants"):
@@ -69,7 +70,12 @@ def check_stages(
             from flang.evaluate.constants import compute_constants
 
             program, more = compute_constants(program, steps, depth)
-            problems += more or check_specialisations(program)
+            # The constants are new nodes, so the limits apply again.
+            bulks = [
+                function_bulk(function) if function.forms else bulk
+                for function, bulk in zip(program.functions, bulks, strict=True)
+            ]
+            problems += more or check_specialisations(program, bulks)
         if program.system.processes and not has_errors(problems):
             from flang.check.uncovered import uncovered_failures
             from flang.evaluate.starts import failed_starts

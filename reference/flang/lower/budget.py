@@ -36,8 +36,8 @@ class Bulk:
     types: list[Type]
 
 
-def check_specialisations(program: Program) -> list[Problem]:
-    bulks = [function_bulk(function) for function in program.functions]
+def check_specialisations(program: Program, bulks: list[Bulk]) -> list[Problem]:
+    """`bulks` are by function."""
     shapes = start_shapes(program.definitions)
     queue = [
         (position, *[DATA_SHAPE] * len(function.type_parameters))

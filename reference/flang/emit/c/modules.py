@@ -151,19 +151,22 @@ def file_declarations(printed: list[Printed], wanted: list[list[int]]) -> list[l
     return [list(declared) for declared in files]
 
 
-def declaration_line(piece: Piece, is_exported: bool) -> str:
-    linkage = "" if piece.home == NO_HOME else "extern " if is_exported else "static "
-    return f"{linkage}{piece.declaration}\n"
+def linkage(piece: Piece, is_exported: bool) -> str:
+    return "" if piece.home == NO_HOME else "extern " if is_exported else "static "
 
 
 def header_entry(piece: Piece) -> str:
-    return ("\n" + piece.comment if piece.comment else "") + declaration_line(piece, True)
+    comment = "\n" + piece.comment if piece.comment else ""
+    return f"{comment}{linkage(piece, True)}{piece.declaration}\n"
 
 
 def module_text(
     pieces: list[Piece], exported: set[int], declared: list[int], defined: list[int]
 ) -> str:
-    parts = [declaration_line(pieces[each], each in exported) for each in declared]
+    parts = [
+        f"{linkage(pieces[each], each in exported)}{pieces[each].declaration}\n"
+        for each in declared
+    ]
     for each in defined:
         piece = pieces[each]
         parts += [
