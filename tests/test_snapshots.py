@@ -24,7 +24,9 @@ REFERENCE = [sys.executable, "-m", "flang"]
 
 def catalogue_codes():
     tables = [path.read_text("utf-8") for path in data_root().glob("language/messages/*.tsv")]
-    return {row.split("\t")[1] for table in tables for row in table.split("\n")[1:-1]} - {"-"}
+    codes = {row.split("\t")[1] for table in tables for row in table.split("\n")[1:-1]} - {"-"}
+    # The codes of models have their own chapter, and their samples in test_fts_*.py.
+    return {code for code in codes if not code.startswith("FTS_")}
 
 
 def snapshots():
