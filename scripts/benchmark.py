@@ -20,6 +20,7 @@ from figures import Cost, Figure, measure
 from flang.check.stages import check_path
 from flang.root import data_root
 from flang_bootstrap.stages import EMIT_COMPILER, Stage
+from scheduler_figures import scheduler_figures
 
 
 def measure_round(scratch: Path) -> dict[str, Cost]:
@@ -78,6 +79,7 @@ def measure_all(scratch: Path, count: int) -> list[Figure]:
         ),
         *release_figures(scratch),
         *command_figures(scratch / "build/flang", scratch, count),
+        *scheduler_figures(scratch / "build/flang", scratch, count),
     ]
 
 

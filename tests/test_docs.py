@@ -85,23 +85,33 @@ def transcript(session, directory, environment):
     return shown
 
 
-def test_the_tutorial_shows_what_its_reader_sees(flang, tmp_path):
-    require_tool("cc")
-    (tmp_path / "bin").mkdir()
-    (tmp_path / "bin/flang").symlink_to(flang)
-    environment = {"PATH": f"{tmp_path / 'bin'}:{os.environ['PATH']}", "CFLAGS": "-O0"}
-    page = (ROOT / "docs/tutorial.md").read_text("utf-8")
+def follow(page, file, flang, directory):
+    """Write a page's program into a file, block by block, and try each command on the way."""
+    (directory / "bin").mkdir()
+    (directory / "bin/flang").symlink_to(flang)
+    environment = {"PATH": f"{directory / 'bin'}:{os.environ['PATH']}", "CFLAGS": "-O0"}
     source = ""
-    for language, block in re.findall(r"^```(\w*)\n(.*?)^```", page, re.M | re.S):
+    for language, block in re.findall(
+        r"^```(\w*)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S
+    ):
         match language:
             case "flang":
                 source = f"{source}\n{block}" if source else block
             case "diff":
                 source = patched(source, block)
             case _:
-                (tmp_path / "chart.flang").write_text(source, "utf-8")
-                assert transcript(block, tmp_path, environment) == block
+                (directory / file).write_text(source, "utf-8")
+                assert transcript(block, directory, environment) == block
+
+
+def test_the_tutorial_shows_what_its_reader_sees(flang, tmp_path):
+    require_tool("cc")
+    follow(ROOT / "docs/tutorial.md", "chart.flang", flang, tmp_path)
     assert os.access(tmp_path / "chart", os.X_OK)
+
+
+def test_the_page_on_processes_shows_what_its_reader_sees(flang, tmp_path):
+    follow(ROOT / "docs/processes.md", "bank.flang", flang, tmp_path)
 
 
 def test_the_page_on_checks_shows_the_real_report(flang, tmp_path):

@@ -64,7 +64,7 @@ def shown_by(flang, code, language):
     if code == "FLANG_MEMORY":
         return starved([*REFERENCE, *words])
     reply = run_with_hints(flang, words, sample.stdin)
-    return reply.err + reply.out
+    return "".join((reply.err + reply.out).splitlines(keepends=True)[: sample.line_count])
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

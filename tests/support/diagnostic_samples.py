@@ -13,6 +13,7 @@ class Sample:
     command: str = "check a.flang"
     files: dict = field(default_factory=dict)
     stdin: bytes = b""
+    line_count: int | None = None  # How much of a long output is kept.
 
 
 def function(*lines, name="F", accepts="n: nat", mark="total "):
@@ -50,6 +51,50 @@ def ordered(order, flags="", **more):
 def ended(ending):
     start = f'variant «{ending}» with code equal to "", message equal to "42"'
     return Sample(plan(start), "io a.flang")
+
+
+def replayed(action, state="count plus 1"):
+    """The timeline of a process that answers its first message with this action."""
+    source = f"""\
+object «Reply»
+  «state»: number
+  «actions»: list «Action»
+process «Worker»
+  state number
+  starts with «Zero»
+  accepts «Response» with mailbox 1 message
+  handles «Work» with budget 5 steps
+supervision «Boss»
+  process «Worker» strategy «stop»
+total function «Zero» returns number
+  0
+function «Spin»
+  accepts n: number
+  returns number
+  «Spin» of n
+function «Work»
+  accepts count: number, message: «Response»
+  returns «Reply»
+  let actions equals if count equals 0 then [(variant {action})] else []
+  record «Reply» with «state» equal to {state}, «actions» equal to actions
+run «once»
+  seed 1
+  given «Worker» accepts (variant «Nothing yet»)
+  expected «Worker» equals 1
+"""
+    return Sample(source, "run a.flang --run once")
+
+
+SEND = '«send» with recipient equal to "Worker", message'
+SPAWN = '«spawn» with kind equal to "Worker", message, name equal to '
+
+
+def crowded():
+    """Its timeline ends with 100,000 states."""
+    births = f"map «Numbers from» of 1 and 100000 as each → (variant {SPAWN}to text each)"
+    source = replayed("«continue»").source.replace("[(variant «continue»)]", f"({births})")
+    source = module("A", "uses «Lists»") + source.replace("«stop»", "«escalate»")
+    return Sample(source, "run a.flang --run once", line_count=5)
 
 
 def counter(old, new):
@@ -122,6 +167,15 @@ SAMPLES = {
     ),
     "FLANG_HANDLER_NOT_TOTAL": counter("total function «Add»", "function «Add»"),
     "FLANG_INITIAL_FAILURE": counter("  0\n", "  head []\n"),
+    "FLANG_STOPPED": replayed('«stop» with reason equal to "out of paper"'),
+    "FLANG_BUDGET_EXHAUSTED": replayed("«continue»", "«Spin» of 1"),
+    "FLANG_MAILBOX_FULL": replayed(f"{SEND}), (variant {SEND}"),
+    "FLANG_BAD_NAME": replayed(SPAWN + '""'),
+    "FLANG_NAME_TAKEN": replayed(SPAWN + '"Worker"'),
+    "FLANG_PROCESS_LIMIT": crowded(),
+    "FLANG_IO_NO_HOST": replayed(
+        '«delegate» with recipient equal to "Worker", order equal to (variant «Current time»)'
+    ),
     "FLANG_UNCOVERED_FAILURE": counter("[]", '[variant «stop» with reason equal to "full"]'),
     "FLANG_NOT_CHECKED": Sample("theorem «Commutes»\n" + function("n")),
     "FLANG_EXAMPLE": Sample(

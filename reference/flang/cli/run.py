@@ -1,9 +1,9 @@
-"""The command `run`: one call from outside, with its arguments in plain JSON."""
+"""The command `run`: one call from outside, with its arguments in plain JSON, or a replay."""
 
 import json
 
 from flang.check.disk import error_cause
-from flang.cli.evaluating import call_limits, collect_cycles
+from flang.cli.evaluating import call_limits, collect_cycles, flag_name
 from flang.cli.invocation import Invocation, wants_json
 from flang.cli.output import (
     FINE,
@@ -14,6 +14,7 @@ from flang.cli.output import (
     write_output,
     wrong_call,
 )
+from flang.cli.replay import replay_run
 from flang.cli.sources import check_file
 from flang.evaluate.entry import Entry
 from flang.evaluate.reading import Members, has_lone_surrogate, parse_json, read_plain
@@ -54,9 +55,7 @@ def read_arguments(text: str) -> Value:
 
 
 def call_and_print(invocation: Invocation, entry: Entry, given: Value) -> None:
-    name = invocation.flags["--function"]
-    if name.startswith("«") and name.endswith("»"):
-        name = name[1:-1]
+    name = flag_name(invocation, "--function")
     at = entry.find(name)
     function = entry.program.functions[at]
     arguments = entry.admit_by_name(function, given)
@@ -72,7 +71,21 @@ def call_and_print(invocation: Invocation, entry: Entry, given: Value) -> None:
         write_output(display(result) + "\n")
 
 
+def run_mistakes(invocation: Invocation) -> list[Message]:
+    """A call and a replay each have flags of their own."""
+    flags = invocation.flags
+    if "--run" in flags:
+        chosen, foreign = "--run", ["--function", "--args", "--native"]
+    elif "--function" in flags:
+        chosen, foreign = "--function", ["--seed"]
+    else:
+        return [say("cli-nothing-to-run")]
+    return [say("cli-clashing-flags", flag, chosen) for flag in foreign if flag in flags]
+
+
 def run_command(invocation: Invocation) -> int:
+    if mistakes := run_mistakes(invocation):
+        raise wrong_call(invocation, mistakes[0])
     try:
         given = read_arguments(arguments_text(invocation))
     except EvaluationError as error:
@@ -81,7 +94,10 @@ def run_command(invocation: Invocation) -> int:
     collect_cycles()
     message: Message
     try:
-        call_and_print(invocation, Entry(checked.program, checked.language == "ru"), given)
+        if "--run" in invocation.flags:
+            replay_run(invocation, checked)
+        else:
+            call_and_print(invocation, Entry(checked.program, checked.language == "ru"), given)
     except EvaluationError as error:
         message = error.message
     except RecursionError:

@@ -1,8 +1,10 @@
-"""The command `test`: check each file, run its examples, and count them all together."""
+"""The command `test`: check each file, run its examples and runs, and count them all together."""
 
 from dataclasses import dataclass, field
 
 from flang.check.disk import Disk
+from flang.check.show import cut_short
+from flang.check.typed import Run, StrategyClaim, System
 from flang.cli.evaluating import call_limits
 from flang.cli.invocation import Invocation, wants_json
 from flang.cli.output import (
@@ -15,16 +17,17 @@ from flang.cli.output import (
     write_json,
     write_output,
 )
+from flang.cli.replay import replay_line, stage_of
 from flang.cli.sources import Checked, CheckError, check_file, source_paths
 from flang.diagnostics import Report, report_members, report_problems, report_text
 from flang.evaluate.examples import Trial, try_examples
 from flang.evaluate.machine import Machine
+from flang.evaluate.processes.expectations import Unmet, judge_run
+from flang.evaluate.processes.outcomes import strategy_phrase
 from flang.evaluate.writing import display, plain_json
 from flang.library.json import Json
-from flang.messages import Catalogue, message_code, render_message, say
+from flang.messages import Catalogue, Message, message_code, render_message, say
 from flang.problem import Problem
-
-LONGEST_SHOWN = 200
 
 
 @dataclass(slots=True)
@@ -39,14 +42,10 @@ class Tally:
     refusals: Report = field(default_factory=lambda: Report([]))
 
 
-def cut(text: str) -> str:
-    return text if len(text) <= LONGEST_SHOWN else text[:LONGEST_SHOWN] + "…"
-
-
 def trial_problem(catalogue: Catalogue, trial: Trial) -> Problem:
-    parts = trial.function.name, trial.example.name, cut(display(trial.expected))
+    parts = trial.function.name, trial.example.name, cut_short(display(trial.expected))
     if trial.failure is None:
-        message = say("example-differs", *parts, cut(display(trial.actual)))
+        message = say("example-differs", *parts, cut_short(display(trial.actual)))
     else:
         code = message_code(catalogue, trial.failure)
         message = say("example-failed", *parts, code, trial.failure)
@@ -86,6 +85,50 @@ def run_examples(
             write_errors(report_text(catalogue, report))
 
 
+def unmet_problem(system: System, run: Run, unmet: Unmet) -> Problem:
+    expectation = unmet.expectation
+    parts: list[Message] = [run.name, system.processes[expectation.process].name]
+    parts += [cut_short(display(value)) for value in (unmet.wanted, unmet.actual)]
+    parts += [str(unmet.seed), str(run.last_seed)]
+    if isinstance(expectation.claim, StrategyClaim):
+        parts.append(strategy_phrase(expectation.claim.strategy))
+    return Problem(run.module, expectation.span, say(unmet.key, *parts))
+
+
+def try_runs(
+    invocation: Invocation, tally: Tally, path: str, checked: Checked, label: dict[str, Json]
+) -> None:
+    catalogue, origins, system = checked.catalogue, checked.program.origins, checked.program.system
+    wanted = invocation.flags.get("--filter", "")
+    runs = [run for run in system.runs if wanted in run.name and not origins[run.module].is_library]
+    if not runs:
+        return
+    stage = stage_of(invocation, checked)
+    for run in runs:
+        unmet = judge_run(stage, run)
+        members: dict[str, Json] = {"run": run.name, "passed": unmet is None}
+        if unmet is None:
+            tally.passed += 1
+        else:
+            tally.failed += 1
+            tally.status = max(tally.status, WRONG_PROGRAM)
+            problem = unmet_problem(system, run, unmet)
+            line = replay_line(invocation, path, run.name, unmet.seed)
+            members |= {
+                "process": system.processes[unmet.expectation.process].name,
+                "seed": unmet.seed,
+                "expected": plain_json(unmet.wanted),
+                "actual": plain_json(unmet.actual),
+                "error": render_message(catalogue, problem.message),
+                "replay": line,
+            }
+            if not wants_json(invocation):
+                report = report_problems(catalogue, checked.modules, [problem])
+                write_errors(report_text(catalogue, report))
+                write_errors(render_message(catalogue, say("replay-line", line)) + "\n")
+        tally.results.append(members | label)
+
+
 def count_refusal(invocation: Invocation, tally: Tally, error: CommandError) -> None:
     tally.catalogue, tally.status = error.catalogue, max(tally.status, error.status)
     tally.refusals.diagnostics += error.report.diagnostics
@@ -123,7 +166,9 @@ def test_command(invocation: Invocation) -> int:
                 raise
             count_refusal(invocation, tally, error)
             continue
+        label: dict[str, Json] = {"file": path} if len(paths) > 1 else {}
         with timed(invocation, "evaluate"):
-            run_examples(invocation, tally, checked, {"file": path} if len(paths) > 1 else {})
+            run_examples(invocation, tally, checked, label)
+            try_runs(invocation, tally, path, checked, label)
     write_tally(invocation, tally)
     return tally.status

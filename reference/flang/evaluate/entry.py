@@ -16,6 +16,7 @@ from flang.check.types import DATA, Type, substitute, without_ranges
 from flang.evaluate.lists import List, items_of, list_of
 from flang.evaluate.machine import Machine
 from flang.evaluate.reading import NON_FINITE
+from flang.evaluate.ropes import Rope
 from flang.evaluate.values import EvaluationError, Shape, Value, fields_of
 from flang.library.numbers import number_text
 from flang.messages import Message, say
@@ -49,7 +50,8 @@ class Entry:
         if len(given) > len(names):
             counts = str(len(names)), str(len(given))
             raise EvaluationError(say("entry-surplus-arguments", function.name, *counts))
-        return Admission(self, function, False).arguments(dict(zip(names, given, strict=False)))
+        named = dict(zip(names, given, strict=False))
+        return Admission(self, function.name, False).arguments(function, named)
 
     def admit_by_name(self, function: Function, record: Value) -> list[Value]:
         """The arguments of `--args`: a record that was read from plain JSON."""
@@ -60,7 +62,11 @@ class Entry:
         for name in given:
             if name not in names:
                 raise EvaluationError(say("entry-unknown-argument", function.name, name))
-        return Admission(self, function, True).arguments(given)
+        return Admission(self, function.name, True).arguments(function, given)
+
+    def admit_value(self, data: Value, wanted: Type) -> Value:
+        """The content of an open field, such as a message, which has no static type."""
+        return Admission(self, "", False).admit(data, wanted, None)
 
     def takes_record(self, function: Function) -> bool:
         first = function.parameters[0].type
@@ -73,13 +79,13 @@ class Admission:
     """In plain JSON, a string may stand for a number, and a record for a variant."""
 
     entry: Entry
-    function: Function
+    name: str
     is_plain: bool
 
-    def arguments(self, given: dict[str, Value]) -> list[Value]:
+    def arguments(self, function: Function, given: dict[str, Value]) -> list[Value]:
         admitted = []
-        for parameter in self.function.parameters:
-            wanted = substitute(parameter.type, [DATA] * len(self.function.type_parameters))
+        for parameter in function.parameters:
+            wanted = substitute(parameter.type, [DATA] * len(function.type_parameters))
             path = parameter.binder.name, None
             if parameter.binder.name not in given:
                 raise self.refusal("entry-missing-argument", path, wanted)
@@ -95,7 +101,7 @@ class Admission:
         match wanted, data:
             case types.NumberType(tested), float() if is_in_range(data, tested):
                 return data
-            case (types.StringType(), str()) | (types.BooleanType(), bool()):
+            case (types.StringType(), str() | Rope()) | (types.BooleanType(), bool()):
                 return data
             case (types.NullType() | types.OptionalType(), None) | (types.DataType(), _):
                 return data
@@ -104,12 +110,18 @@ class Admission:
             case types.ListType(element), List():
                 items = enumerate(items_of(data), 1)
                 return list_of([self.admit(x, element, (f"[{at}]", path)) for at, x in items])
+            case types.NamedType(definition, []), tuple() if self.is_built_as(data, definition):
+                return data
             case types.NamedType() as named, tuple():
                 return self.admit_declared(data, named, path)
             case types.FunctionType(), (Shape(str()), *_):
                 return self.admit_function(data, wanted, path)
             case _:
                 raise self.mismatch(data, wanted, path)
+
+    def is_built_as(self, data: Value, definition: int) -> bool:
+        """What the program built itself needs no second look."""
+        return data[0] is self.entry.machine.runtime.shapes.get((definition, data[0].constructor))
 
     def admit_declared(self, data: Value, wanted: types.NamedType, path: Path) -> Value:
         definition, name = self.entry.program.definitions[wanted.definition], data[0].name
@@ -161,7 +173,7 @@ class Admission:
 
     def refusal(self, key: str, path: Path, wanted: Type, *more: Message) -> EvaluationError:
         shown = brief_type(self.entry.program.definitions, [], wanted, self.entry.is_russian)
-        return EvaluationError(say(key, self.function.name, path_text(path), shown, *more))
+        return EvaluationError(say(key, self.name, path_text(path), shown, *more))
 
 
 def as_written_plainly(program: Program, data: Value, wanted: Type) -> Value:
@@ -195,7 +207,7 @@ def found(data: Value) -> Message:
             return say("found-boolean")
         case float():
             return say("found-number", number_text(data))
-        case str():
+        case str() | Rope():
             return say("found-string")
         case List():
             return say("found-list")

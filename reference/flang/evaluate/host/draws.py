@@ -1,4 +1,4 @@
-"""The random numbers of a plan: Mulberry32, so that a seed gives the same draws everywhere."""
+"""The random numbers of a plan or a run: Mulberry32, so a seed gives the same draws everywhere."""
 
 from collections.abc import Iterator
 

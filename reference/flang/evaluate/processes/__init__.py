@@ -1,0 +1,1 @@
+"""The reference scheduler, which executes the runs of a program with processes."""
