@@ -30,6 +30,8 @@ TRAPS = [
     "if a is less than 0 then 0 else (record «Load» with mass equal to a).mass",
     "fold «Positions» of xs starting with 0 as sum and p → sum plus (item (p plus 1) in xs)",
     "fold «Positions» of xs starting with 0 as n and p → n plus (item (a times b plus p) in xs)",
+    "fold [1, 2, 3] starting with 4294967296 as n and each → (n times 4194305) modulo 4294967295",
+    "(fold xs starting with 1 as n and each → n minus 1) modulo 2",
     "fold [3, -0] starting with 1 as sum and each → sum times (each modulo 2)",
     "fold [3, 0.5] starting with 0 as sum and each → sum plus each modulo 2",
     "(item (a modulo 2 plus 1) in [1, 9007199254740991] times 3) modulo 10",
@@ -103,7 +105,18 @@ class Writer:
             f"(record «Load» with mass equal to {self.computed(at)}).mass",
             f"fold «Positions» of {self.pick(*self.lists)} starting with 0 as sum and p"
             f" → sum plus (item ({nearby}) in {xs})",
+            f"fold {xs} starting with {self.pick(*LITERALS)} as sum and each → {self.turn(at)}",
+            f"length (filter {xs} where each → each is less than {at})",
             f"fold {xs} starting with 1 as sum and each → sum times ((each times {at}) modulo 7)",
+        )
+
+    def turn(self, other):
+        """The next `sum` of a fold, which may or may not stay small and whole."""
+        factor = self.pick(*LITERALS)
+        return self.pick(
+            f"(sum times {factor} plus {self.pick('1', 'each', other)}) modulo {self.divisor()}",
+            f"if each is less than {other} then sum plus {self.pick(1, -1, factor)} else sum",
+            f"if each equals 1 then {other} else sum times {factor}",
         )
 
     def guarded(self, n):

@@ -13,6 +13,7 @@ from flang.lower.bounds import (
     widest,
 )
 from flang.lower.builder import has_effect, text_term, truth
+from flang.lower.contents import all_actions
 from flang.lower.doubts import (
     Condition,
     assume_all,
@@ -69,6 +70,7 @@ from flang.lower.wholes import (
     whole_term,
 )
 
+MAX_RETRIED_LOCALS = 200  # So that a routine with many loops takes linear time.
 BLANK = Note(UNBOUNDED, [], [], [], False)
 
 
@@ -77,7 +79,7 @@ class Prover:
     """`versions` holds the one being written, if any; the general copy is the routine after it.
 
     `place` is the operands of the last remark in this block. `yields` belongs to the nearest
-    branch or loop that takes a value.
+    branch or loop that takes a value, and so does whether it takes an integer.
     """
 
     shapes: list[Shape]
@@ -89,6 +91,7 @@ class Prover:
     block: list[Statement]
     place: list[Term]
     yields: list[Bounds]
+    yields_whole: bool
     results: list[Bounds]
     level: int
     labels: int
@@ -106,8 +109,9 @@ def prove_routine(
 ) -> Proved:
     known = replace(known, constants=routine.constants, notes=[BLANK] * len(routine.locals))
     outcome = versions[0].outcome if versions else routine.outcome
+    locals_ = list(routine.locals)
     prover = Prover(
-        shapes, versions, outcome, known, list(routine.locals), [], [], [], [], [], 0, 0, False
+        shapes, versions, outcome, known, locals_, [], [], [], [], False, [], 0, 0, False
     )
     for version in versions:
         for local in version.wholes:
@@ -192,7 +196,8 @@ def prove_action(prover: Prover, action: Action) -> None:
             prover.results.append(number_bounds(prover, term))
             put_action(prover, Leave(proved))
         case Yield(term):
-            proved = converted(prover, prove_term(prover, term), term.shape)
+            shape = INT64_SHAPE if prover.yields_whole else term.shape
+            proved = converted(prover, prove_term(prover, term), shape)
             prover.yields.append(number_bounds(prover, term))
             put_action(prover, Yield(proved))
         case Branch():
@@ -256,9 +261,9 @@ def put_branch(prover: Prover, target: int, is_final: bool, ways: list[Way]) -> 
 
 
 def prove_branch(prover: Prover, branch: Branch) -> None:
-    known, facts, outer = prover.known, prover.facts, prover.yields
+    known, facts, outer = prover.known, prover.facts, (prover.yields, prover.yields_whole)
     if branch.target != NO_LOCAL:
-        prover.yields = []
+        prover.yields, prover.yields_whole = [], False
     ways = []
     for way in branch.ways:
         block = prove_block(prover, assume(known, facts, way.test, True), way.block)
@@ -266,12 +271,12 @@ def prove_branch(prover: Prover, branch: Branch) -> None:
         facts = assume(known, facts, way.test, False)
     if branch.target != NO_LOCAL:
         note_local(prover, branch.target, replace(BLANK, bounds=widest(prover.yields)))
-        prover.yields = outer
+        prover.yields, prover.yields_whole = outer
     put_branch(prover, branch.target, branch.is_final, ways)
 
 
 def prove_loop(prover: Prover, loop: Each) -> None:
-    known, facts, outer = prover.known, prover.facts, prover.yields
+    known, facts = prover.known, prover.facts
     over = Use(prover.locals[loop.over].shape, loop.over)
     is_count = over.shape in (NUMBER_SHAPE, INT64_SHAPE)
     if is_count:
@@ -281,10 +286,51 @@ def prove_loop(prover: Prover, loop: Each) -> None:
     if is_count or operands_of(known, over, "Lists.Positions"):
         position = Use(NUMBER_SHAPE, loop.element)
         facts = assume_all(known, facts, position_conditions(position, over))
-    prover.yields, prover.level = [], prover.level + 1
-    block = prove_block(prover, facts, loop.block)
-    prover.yields, prover.level = outer, prover.level - 1
-    put_action(prover, replace(loop, block=block))
+    if not prove_whole_loop(prover, facts, loop):
+        put_action(prover, prove_turn(prover, facts, loop, False)[0])
+
+
+def prove_turn(
+    prover: Prover, facts: list[Lesson], loop: Each, is_whole: bool
+) -> tuple[Each, list[Bounds]]:
+    """The loop, and what it yields."""
+    outer = prover.yields, prover.yields_whole
+    prover.yields, prover.yields_whole, prover.level = [], is_whole, prover.level + 1
+    block, yields = prove_block(prover, facts, loop.block), prover.yields
+    (prover.yields, prover.yields_whole), prover.level = outer, prover.level - 1
+    return replace(loop, block=block), yields
+
+
+def prove_whole_loop(prover: Prover, facts: list[Lesson], loop: Each) -> bool:
+    """Suppose that the accumulator stays a small whole number, and keep the proof if it does."""
+    start = prover.block[-1].action
+    assert isinstance(start, Assign)
+    is_tried = "fits" in prover.known.offered and len(prover.locals) <= MAX_RETRIED_LOCALS
+    if not (is_tried and is_small_whole(number_bounds(prover, start.term))):
+        return False
+    if any(isinstance(each, Each) for each in all_actions(loop.block)):
+        return False
+    locals_, labels = list(prover.locals), prover.labels
+    note = Note(between(EXACT, 0.0, 2 * MAX_LENGTH), [], [], [], True)
+    note_local(prover, loop.accumulator, note)
+    proved, yields = prove_turn(prover, facts, loop, True)
+    if not all(is_small_whole(each) or counts_up(each, loop.accumulator) for each in yields):
+        prover.locals, prover.labels, prover.known.notes[loop.accumulator] = locals_, labels, BLANK
+        return False
+    prover.block.pop()
+    put_action(prover, Assign(loop.accumulator, as_int64(start.term)))
+    put_action(prover, proved)
+    note_local(prover, loop.target, note)
+    return True
+
+
+def is_small_whole(bounds: Bounds) -> bool:
+    return bounds.grade == EXACT and bounds.low >= 0 and bounds.high <= MAX_LENGTH
+
+
+def counts_up(bounds: Bounds, accumulator: int) -> bool:
+    """By at most 1, which no loop has turns enough to take past twice the longest list."""
+    return bounds.grade == EXACT and bounds.base == accumulator and 0 <= bounds.offset <= 1
 
 
 def prove_again(prover: Prover, operands: list[Term]) -> None:

@@ -76,12 +76,12 @@ static inline double fl_shift_right(double word, double count) {
     return count >= 0 && count < 32 ? fl_word(word) >> (int)count : 0;
 }
 
-static inline int64_t fl_whole_shift_left(uint32_t word, uint64_t count) {
+static inline int64_t fl_whole_shift_left(uint64_t word, uint64_t count) {
     return count < 32 ? (uint32_t)(word << count) : 0;
 }
 
-static inline int64_t fl_whole_shift_right(uint32_t word, uint64_t count) {
-    return count < 32 ? word >> count : 0;
+static inline int64_t fl_whole_shift_right(uint64_t word, uint64_t count) {
+    return count < 32 ? (uint32_t)word >> count : 0;
 }
 
 #endif
