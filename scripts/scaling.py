@@ -25,8 +25,9 @@ from statistics import median
 from flang.cli.main import run_command_line
 from support.capped import RESIDENT_UNIT, apply_caps
 from support.costs import MAX_GIGABYTES, Cost, command_words, run_capped
-from support.large_programs import FAULTY, GROWING, SPELT_OUT, write_program
+from support.large_programs import FAULTY, GROWING, SPELT_OUT, SYSTEMS, write_program
 
+PROGRAMS = GROWING | SYSTEMS | FAULTY
 GROWTH, BUDGET = 10, 15
 GNU_TIME = shutil.which("gtime") or shutil.which("time") or ""
 COMMANDS = ["check", "emit"]
@@ -133,8 +134,8 @@ def read_options() -> argparse.Namespace:
     parser.add_argument("--size0", type=int, default=250, help="the same for flang0")
     parser.add_argument("--seconds", type=int, default=30, help="the cap on one run")
     options = parser.parse_args()
-    if unknown := [name for name in options.names if name not in GROWING | FAULTY]:
-        parser.error(f"no program {unknown[0]}; there are: {', '.join(GROWING | FAULTY)}")
+    if unknown := [name for name in options.names if name not in PROGRAMS]:
+        parser.error(f"no program {unknown[0]}; there are: {', '.join(PROGRAMS)}")
     if not options.flang.is_file():
         parser.error(f"no compiler at {options.flang}; run `make bootstrap`, or give --flang")
     if not GNU_TIME:
@@ -145,15 +146,13 @@ def read_options() -> argparse.Namespace:
 def row(directory: Path, columns: list[Column], name: str, seconds: int) -> list[str]:
     cells = []
     for column in columns:
-        # A refused program never reaches `emit`.
-        if column.command == "emit" and (name in FAULTY or name in SPELT_OUT):
+        # A refused program never reaches `emit`, and C takes no processes.
+        if column.command == "emit" and (name not in GROWING or name in SPELT_OUT):
             cells.append("")
             continue
         paths = [write_program(directory / "empty", GROWING["functions"](0))]
         for size in [column.size, GROWTH * column.size]:
-            paths.append(
-                write_program(directory / name / str(size), (GROWING | FAULTY)[name](size))
-            )
+            paths.append(write_program(directory / name / str(size), PROGRAMS[name](size)))
         cells.append(cell(column, paths, int(name in FAULTY), seconds))
     shutil.rmtree(directory / name)
     return cells
@@ -174,7 +173,7 @@ def print_table(directory: Path, options: argparse.Namespace) -> bool:
     print("| Time / memory |", *(f"{column.title} |" for column in columns))
     print("|---" * (1 + len(columns)) + "|")
     is_within = True
-    for name in options.names or GROWING | FAULTY:
+    for name in options.names or PROGRAMS:
         cells = row(directory, columns, name, options.seconds)
         print(f"| {name} |", *(f"{each} |" for each in cells), flush=True)
         is_within &= not any(each.startswith("**") for each in cells)

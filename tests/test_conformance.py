@@ -39,7 +39,7 @@ def test_in_the_reference(case):
     if case.errors:
         reply = run_reference(["check", str(case.path), "--json"])
         assert {(line, code) for _, line, code in reply.places} == case.errors
-        assert reply.status == (0 if case in VALID_CASES else 1)
+        assert reply.status == (0 if case.is_accepted else 1)
     else:
         reply = run_reference(["test", str(case.path), "--json"])
         assert reply.status == 0, reply.err

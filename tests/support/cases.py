@@ -42,6 +42,17 @@ class Case:
     def __str__(self):
         return str(self.path.relative_to(CONFORMANCE).with_suffix(""))
 
+    @property
+    def is_accepted(self):
+        """A skipped declaration is only a warning, and so is all that a `…-warns` case marks."""
+        codes = {code for _, code in self.errors}
+        return codes <= {"FLANG_NOT_CHECKED"} or self.path.stem.endswith("-warns")
+
+
+def declares_a_process(path):
+    """Such a program has no code in C, or in any target but one."""
+    return bool(re.search("^(process|процесс) ", path.read_text("utf-8", "replace"), re.M))
+
 
 def read_case(path):
     lines = re.split(r"\r\n|\r|\n", path.read_bytes().decode(errors="replace"))
@@ -52,8 +63,8 @@ def read_case(path):
 
 SOURCES = sorted(CONFORMANCE.rglob("*.flang"))
 CASES = [read_case(path) for path in SOURCES if "parts" not in path.relative_to(CONFORMANCE).parts]
-# A skipped declaration is only a warning.
-VALID_CASES = [c for c in CASES if all(code == "FLANG_NOT_CHECKED" for _, code in c.errors)]
+# Those that every target prints.
+VALID_CASES = [c for c in CASES if c.is_accepted and not declares_a_process(c.path)]
 
 
 @dataclass

@@ -1,8 +1,8 @@
 """Programs that are large in one respect, by their size.
 
 `GROWING` has those whose cost must follow their size, and `FAULTY` the same for programs that are
-refused. `LIMITS` has those that meet a limit of interfaces 8. A generator gives the text of
-main.flang, or several files by name.
+refused. `SYSTEMS` has those with processes, which C does not take. `LIMITS` has those that meet a
+limit of interfaces 8. A generator gives the text of main.flang, or several files by name.
 """
 
 from collections.abc import Callable, Iterable
@@ -430,6 +430,64 @@ def function_nodes(size: int) -> str:
     return main(["[" + "1 " * size + "]"], "list of number")
 
 
+def handler(name: str, actions: str, state: str = "n") -> str:
+    reply = f"record Reply with «state» equal to ({state}), actions equal to [{actions}]"
+    return function(name, "held: number, n: number", "Reply", [reply])
+
+
+def system(size: int, handles: str = "Keep", more: str = "", start: str = "Zero") -> str:
+    """The processes P1, P2 and so on, with a handler and a start function for them."""
+    process = f"process P{{i}}\n  state number\n  starts with {start}\n  accepts number{more}\n"
+    return (
+        "object Reply\n  «state»: number\n  actions: list Action\n"
+        + function("Zero", "", "number", ["0"])
+        + handler("Keep", "")
+        + "".join(each(size, process + f"  handles {handles}\n"))
+    )
+
+
+def processes(size: int) -> str:
+    """Each has a start function of its own, and sends to the next."""
+    send = '(variant «send» with recipient equal to "P{}", message equal to n)'
+    return system(size, "H{i}", start="S{i}") + "".join(
+        function(f"S{i}", "", "number", [str(i)]) + handler(f"H{i}", send.format(i % size + 1))
+        for i in range(1, size + 1)
+    )
+
+
+def exposed_processes(size: int) -> str:
+    """Each handler reaches a failure through all those before it, and gets a warning."""
+    calls = [handler(f"H{i + 1}", "", f"(H{i} of held and n).«state»") for i in range(size)]
+    return system(size, "H{i}") + handler("H0", "", "head [n]") + "".join(calls)
+
+
+def spawned_names(size: int) -> str:
+    spawn = '(variant «spawn» with kind equal to "P{i}", name equal to "p{i}", message equal to 1)'
+    send = '(variant «send» with recipient equal to "p{i}", message equal to 1)'
+    actions = ", ".join(each(size, f"{spawn}, {send}"))
+    return system(size, more=" with mailbox 2") + handler("Busy", actions)
+
+
+def nested_supervisions(size: int) -> str:
+    nested = "supervision U{i}\n  process P{i} strategy stop\n  supervision U{h} strategy stop\n"
+    return system(size) + "".join(each(size, nested)).replace("supervision U0", "//")
+
+
+def wide_run(size: int) -> str:
+    children = each(size, "  process P{i} strategy restart\n")
+    lines = each(size, "  given P{i} accepts 1\n  expected P{i} strategy restart 0\n")
+    blocks = ["supervision U\n", *children, "run R\n  seed 1\n", *lines]
+    return system(size, more=" with mailbox 1") + "".join(blocks)
+
+
+def runs(size: int) -> str:
+    return system(size) + "".join(each(size, "run R{i}\n  seed 1\n  expected P{i} any of [0]\n"))
+
+
+def unknown_processes(size: int) -> str:
+    return system(size) + "supervision U\n" + "".join(each(size, "  process Q{i} strategy stop\n"))
+
+
 @dataclass(frozen=True, slots=True)
 class Limit:
     """`most` is the greatest size that is allowed, and `bound` the number in the refusal."""
@@ -482,6 +540,7 @@ GROWING = by_name(
 )
 # Only `check` is linear for these: their code names every field at every constructor.
 SPELT_OUT = by_name(absent_fields)
+SYSTEMS = by_name(processes, exposed_processes, spawned_names, nested_supervisions, wide_run, runs)
 FAULTY = by_name(
     misfits,
     unknown_names,
@@ -491,6 +550,7 @@ FAULTY = by_name(
     missing_cases,
     repeated_names,
     endless_functions,
+    unknown_processes,
 )
 
 BYTES, NESTING, DEPTH = limits.MAX_FILE_BYTES, limits.MAX_NESTING, limits.MAX_TREE_DEPTH

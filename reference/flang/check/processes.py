@@ -76,6 +76,11 @@ def line_type(
                 problems.append(line_fault(owner, line, "unknown-process-type", *parts))
             case _:
                 problems.append(cause)
+    if isinstance(type_, FunctionType):
+        # A total function vouches for the function values in its data, but not for its arguments.
+        shown = shown_types(declarations, [type_])
+        problems.append(line_fault(owner, line, "process-bare-function", *shown))
+        return ERROR
     return type_
 
 
