@@ -107,7 +107,13 @@ def disagreement(flang, path, stdin=b"", commands=COMMANDS):
     return None
 
 
-@pytest.mark.parametrize("path", PROGRAMS, ids=lambda path: str(path.relative_to(ROOT)))
+def program_parameter(path):
+    """The quick tests already compare the diagnostics of the many cases about processes."""
+    name = str(path.relative_to(ROOT))
+    return pytest.param(path, id=name, marks=[pytest.mark.slow] * ("conformance/processes" in name))
+
+
+@pytest.mark.parametrize("path", [program_parameter(path) for path in PROGRAMS])
 def test_a_program_of_the_repository(flang, path):
     assert disagreement(flang, path) is None
 

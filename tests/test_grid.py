@@ -14,7 +14,7 @@ from flang.check.stages import check_path
 from flang.check.totality import check_totality
 from flang.root import data_root
 from flang.stack import on_large_stack
-from support.cases import VALID_CASES, built_subject, file_subject, subject_of
+from support.cases import VALID_CASES, built_subject, declares_a_process, file_subject, subject_of
 from support.compiled import FLAVOURS, QUICK, SANITIZED
 from support.grid import differences, grid_points
 from support.random_programs import random_module
@@ -23,7 +23,7 @@ SERVED = Path(__file__).parent / "programs/served.flang"
 FILES = [
     SERVED,
     *(case.path for case in VALID_CASES),
-    *sorted(data_root().glob("examples/**/*.flang")),
+    *sorted(p for p in data_root().glob("examples/**/*.flang") if not declares_a_process(p)),
 ]
 POINTS_PER_FUNCTION = 6
 PROGRAMS_PER_BUILD = 20

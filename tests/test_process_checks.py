@@ -51,6 +51,7 @@ def russian_folder(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", ENGLISH_CASES, ids=str)
 def test_a_case_means_the_same_in_russian(flang, russian_folder, case):
     path = russian_folder / case.path.name
@@ -144,6 +145,7 @@ def test_each_form_that_can_fail_is_a_cause(flang, tmp_path):
     assert [re.search("`(.*)`", each)[1] for each in reply.messages] == list(forms)
 
 
+@pytest.mark.slow
 def test_every_wording_is_shown_by_some_case():
     shown = "\n".join(m for case in ENGLISH_CASES for m in case_messages(case.path.stem))
     wordings = [each for each in load_catalogue("en").values() if each.area == "system"]
@@ -176,6 +178,7 @@ def test_a_start_function_cannot_keep_the_reference_busy(monkeypatch):
         ("expected «Shelf»", "expected «shelf»", "Shelf"),
         ('"Shelf"', '"Shefl"', "Shelf"),
         ("variant «send»", "variant «sned»", "send"),
+        ("with reason", "with raeson", "reason"),
     ],
 )
 def test_a_slip_gets_the_nearest_name(flang, meant, slip, hint):
