@@ -19,6 +19,7 @@
 
 #define FL_SPARE_SIZES 11 /* Blocks of 1 KiB, 2 KiB and so on are kept for reuse. */
 #define FL_CURSORS 4
+#define FL_NEAR 32 /* Characters. So short a walk is not worth a cursor. */
 #define FL_FAILED_STATUS 3
 
 typedef struct fl_block {
@@ -95,6 +96,10 @@ fl_text fl_text_view(const char *bytes, size_t size);
 fl_text fl_text_copy(fl_context *cx, const char *bytes, size_t size);
 fl_text fl_add_quoted(fl_context *cx, fl_text text, fl_text content);
 fl_text fl_quote(fl_context *cx, fl_text content);
+
+static inline fl_bool fl_may_have_cursor(fl_context *cx, const fl_buffer *owner) {
+    return fl_state_of(cx)->next_cursor && !(owner && owner->capacity <= FL_NEAR);
+}
 
 /* flang_number.c */
 fl_bool fl_read_number(fl_context *cx, fl_text text, double *number);

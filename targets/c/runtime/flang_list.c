@@ -46,19 +46,26 @@ static void free_storage(fl_context *cx, fl_buffer *buffer) {
     fl_cell_free(cx, buffer, buffer_size(buffer->items, buffer->capacity));
 }
 
-static void free_counted(fl_context *cx, fl_cell *cell) {
+FL_APART static void free_counted(fl_context *cx, fl_cell *cell) {
     fl_buffer *buffer = (fl_buffer *)(void *)cell;
     buffer->items->drop(cx, item_address(buffer, buffer->first), buffer->last - buffer->first);
     free_storage(cx, buffer);
 }
 
+FL_APART static void free_scanned(fl_context *cx, fl_buffer *buffer) {
+    fl_forget_cursors(cx, buffer);
+    free_storage(cx, buffer);
+}
+
+/* Every way ends in a jump, so that the short ones save no registers. */
 FL_APART static void free_buffer(fl_context *cx, fl_buffer *buffer) {
     if (buffer->items == &fl_text_items) { /* Strings hold nothing that could go deep. */
         free_counted(cx, (fl_cell *)(void *)buffer);
     } else if (buffer->items->drop) {
         fl_run_freer(cx, (fl_cell *)(void *)buffer, free_counted);
+    } else if (buffer->items == &fl_byte_items && fl_may_have_cursor(cx, buffer)) {
+        free_scanned(cx, buffer);
     } else {
-        if (buffer->items == &fl_byte_items) fl_forget_cursors(cx, buffer);
         free_storage(cx, buffer);
     }
 }

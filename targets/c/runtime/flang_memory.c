@@ -58,22 +58,31 @@ static void new_chunk(fl_context *cx) {
     state->fresh_size = size - lead;
 }
 
+static void *carve(fl_state *state, size_t size) {
+    state->fresh_size -= size;
+    return (state->fresh += size) - size;
+}
+
+FL_APART static void *allocate_rarely(fl_context *cx, size_t size) {
+    fl_state *state = fl_state_of(cx);
+    if (FL_IS_SMALL(size)) {
+        new_chunk(cx);
+        return carve(state, size);
+    }
+    void *spare = is_kept(size) ? state->spares[spare_index(size)] : NULL;
+    if (spare) {
+        memcpy(&state->spares[spare_index(size)], spare, sizeof spare);
+        return spare;
+    }
+    /* What is kept never goes back to malloc, so it may as well come from the chunk. */
+    return is_kept(size) && size <= state->fresh_size ? carve(state, size) : new_block(cx, size);
+}
+
 void *fl_allocate_slowly(fl_context *cx, size_t size) {
     fl_state *state = fl_state_of(cx);
     size = fl_block_size(size);
-    if (FL_IS_SMALL(size)) {
-        if (state->fresh_size < size) new_chunk(cx);
-    } else {
-        void *spare = is_kept(size) ? state->spares[spare_index(size)] : NULL;
-        if (spare) {
-            memcpy(&state->spares[spare_index(size)], spare, sizeof spare);
-            return spare;
-        }
-        /* What is kept never goes back to malloc, so it may as well come from the chunk. */
-        if (!is_kept(size) || state->fresh_size < size) return new_block(cx, size);
-    }
-    state->fresh_size -= size;
-    return (state->fresh += size) - size;
+    fl_bool is_at_hand = FL_IS_SMALL(size) && size <= state->fresh_size;
+    return is_at_hand ? carve(state, size) : allocate_rarely(cx, size);
 }
 
 void fl_free_slowly(fl_context *cx, void *memory, size_t size) {
@@ -90,7 +99,7 @@ void fl_free_slowly(fl_context *cx, void *memory, size_t size) {
     free(block);
 }
 
-static void put_off(fl_state *state, fl_cell *cell, fl_freer *freer) {
+FL_APART static void put_off(fl_state *state, fl_cell *cell, fl_freer *freer) {
     if (state->pending_count == state->pending_capacity) {
         size_t capacity = 2 * state->pending_capacity + 64;
         fl_pending *pending = realloc(state->pending, capacity * sizeof *pending);
@@ -101,6 +110,13 @@ static void put_off(fl_state *state, fl_cell *cell, fl_freer *freer) {
     state->pending[state->pending_count++] = (fl_pending){cell, freer};
 }
 
+FL_APART static void free_pending(fl_state *state) {
+    while (state->pending_count) {
+        fl_pending next = state->pending[--state->pending_count];
+        next.freer(&state->cx, next.cell);
+    }
+}
+
 void fl_run_freer(fl_context *cx, fl_cell *cell, fl_freer *freer) {
     fl_state *state = fl_state_of(cx);
     if (state->free_depth == MAX_FREE_DEPTH) {
@@ -109,10 +125,7 @@ void fl_run_freer(fl_context *cx, fl_cell *cell, fl_freer *freer) {
     }
     state->free_depth++;
     freer(cx, cell);
-    while (state->pending_count && state->free_depth == 1) {
-        fl_pending next = state->pending[--state->pending_count];
-        next.freer(cx, next.cell);
-    }
+    if (state->pending_count && state->free_depth == 1) free_pending(state);
     state->free_depth--;
 }
 

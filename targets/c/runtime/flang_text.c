@@ -1,8 +1,8 @@
 /* Strings: finding a character, joining, splitting, and UTF-8. */
 #include "flang_inside.h"
 
-#define NEAR 32 /* Characters. So short a walk is not worth remembering. */
 #define FAR 256
+#define FEW 16
 #define SHORT 12 /* Bytes. */
 
 const fl_items fl_byte_items = {1, NULL, NULL, 0};
@@ -17,6 +17,17 @@ static fl_bool starts_ascii(const char *bytes, size_t size) {
     if (size < sizeof word) return 0;
     memcpy(&word, bytes, sizeof word);
     return !(word & ONES << 7);
+}
+
+/* Whether a few first characters are ASCII, with no loop. It may say no when they are. */
+static fl_bool is_ascii_up_to(const fl_text *text, size_t index) {
+    static const char high[2 * FEW] = "\200\200\200\200\200\200\200\200"
+                                      "\200\200\200\200\200\200\200\200";
+    uint64_t words[2], masks[2];
+    if (index > FEW || text->size < FEW) return 0;
+    memcpy(words, text->bytes, FEW);
+    memcpy(masks, high + FEW - index, FEW);
+    return !((words[0] & masks[0]) | (words[1] & masks[1]));
 }
 
 static size_t distance(size_t left, size_t right) {
@@ -36,7 +47,8 @@ static void walk(fl_cursor *cursor, size_t index) {
 /* Walk from the nearest known place. A cursor that is far off is left where it is, since it may
  * belong to another scan of the same string. */
 size_t fl_text_seek(fl_context *cx, const fl_text *text, size_t index) {
-    if (index <= NEAR) {
+    if (index <= FL_NEAR) {
+        if (is_ascii_up_to(text, index)) return index;
         size_t offset = 0;
         while (index--) offset += fl_character_size(text->bytes + offset);
         return offset;
@@ -45,13 +57,13 @@ size_t fl_text_seek(fl_context *cx, const fl_text *text, size_t index) {
     fl_bool is_late = index > text->length / 2;
     fl_cursor end = {*text, is_late ? text->length : 0, is_late ? text->size : 0}, *cursor = &end;
     size_t gap = distance(end.index, index);
-    for (size_t i = 0; i < FL_CURSORS && gap > NEAR; i++) {
+    for (size_t i = 0; i < FL_CURSORS && gap > FL_NEAR; i++) {
         fl_cursor *each = &state->cursors[i];
         if (each->text.bytes != text->bytes || distance(each->index, index) >= gap) continue;
         cursor = each;
         gap = distance(each->index, index);
     }
-    if (gap > (cursor == &end ? NEAR : FAR)) {
+    if (gap > (cursor == &end ? FL_NEAR : FAR)) {
         fl_cursor start = *cursor;
         cursor = &state->cursors[state->next_cursor++ % FL_CURSORS];
         *cursor = start;
@@ -62,7 +74,7 @@ size_t fl_text_seek(fl_context *cx, const fl_text *text, size_t index) {
 
 /* Called before the bytes of a buffer change. */
 void fl_forget_cursors(fl_context *cx, const fl_buffer *owner) {
-    if (!fl_state_of(cx)->next_cursor || (owner && owner->capacity <= NEAR)) return;
+    if (!fl_may_have_cursor(cx, owner)) return;
     for (fl_cursor *cursor = fl_state_of(cx)->cursors, *end = cursor + FL_CURSORS; cursor < end;
          cursor++) {
         if (cursor->text.owner == owner) cursor->text = (fl_text){NULL, NULL, 0, 0};
@@ -249,16 +261,16 @@ size_t fl_valid_utf8(const char *bytes, size_t size) {
             offset += 8;
             continue;
         }
+        while (offset < size && (unsigned char)bytes[offset] < 0x80) offset++;
+        if (offset == size) break;
         unsigned char lead = (unsigned char)bytes[offset];
         uint32_t count = fl_character_size(bytes + offset);
-        if (lead >= 0x80) {
-            if (lead < 0xC0 || lead > 0xF4 || count > size - offset) break;
-            for (uint32_t i = 1; i < count; i++) {
-                if (!is_continuation(bytes[offset + i])) return offset;
-            }
-            uint32_t code = fl_character_code(bytes + offset);
-            if (code < least[count] || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF)) break;
+        if (lead < 0xC0 || lead > 0xF4 || count > size - offset) break;
+        for (uint32_t i = 1; i < count; i++) {
+            if (!is_continuation(bytes[offset + i])) return offset;
         }
+        uint32_t code = fl_character_code(bytes + offset);
+        if (code < least[count] || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF)) break;
         offset += count;
     }
     return offset;
