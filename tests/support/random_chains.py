@@ -180,6 +180,7 @@ class Writer:
                 (f"list {kind}", items),
                 (f"list list {kind}", f"[{items}, {again}]"),
                 ("number", f"length {items}"),
+                ("string", f'join (map {items} as y → to text ({number})) by ""'),
                 ("number", f"fold {items} starting with ({start}) as n and y → n minus ({number})"),
                 (f"list {kind}", f"fold {items} starting with {again} as ys and y → add y to ys"),
             ]

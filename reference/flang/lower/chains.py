@@ -17,6 +17,7 @@ from flang.check.typed import (
     Expr,
     Function,
     Init,
+    Literal,
     Local,
     Primitive,
     Reduction,
@@ -138,9 +139,15 @@ def led_by(expr: Expr, slot: int, value: Expr, reach: int) -> list[Expr]:
     return [with_parts(expr, [each, *rest]) for each in led_by(first, slot, value, reach - 1)]
 
 
+def is_gluing(expr: Primitive) -> bool:
+    """Whether it is a `join … by ""`, which needs no list."""
+    separator = expr.operands[-1]
+    return expr.operator is Operator.JOIN and isinstance(separator, Literal) and not separator.value
+
+
 def is_consumer(expr: Expr) -> bool:
     if isinstance(expr, Primitive):
-        return expr.operator is Operator.LENGTH
+        return expr.operator is Operator.LENGTH or is_gluing(expr)
     return isinstance(expr, (Traversal, Reduction))
 
 

@@ -55,7 +55,7 @@ from flang.lower.builder import (
     write,
     write_branch,
 )
-from flang.lower.chains import Link, chain_of, folded_chain
+from flang.lower.chains import Link, chain_of, folded_chain, is_gluing
 from flang.lower.checks import check_range, guard_call, has_range, invoke
 from flang.lower.dispatch import is_dispatcher
 from flang.lower.husks import Store, refill
@@ -122,6 +122,11 @@ class Counted:
 
 
 @dataclass(slots=True)
+class Glued:
+    """They are strings, and make one."""
+
+
+@dataclass(slots=True)
 class Folded:
     """The body gives the next accumulator. That of `for all` has no name."""
 
@@ -130,7 +135,7 @@ class Folded:
     body: Expr
 
 
-Drain = Collected | Counted | Folded
+Drain = Collected | Counted | Glued | Folded
 
 
 def is_simple(expr: Expr, depth: int) -> bool:
@@ -257,26 +262,23 @@ def conditional(world: World, test: Term, taken: Term, otherwise: Term) -> Term:
 
 def lower_primitive(world: World, builder: Builder, expr: Primitive) -> Term:
     first = expr.operands[0]
-    if expr.operator is Operator.LENGTH and isinstance(first, Traversal):
+    is_counted = expr.operator is Operator.LENGTH
+    is_glued = is_gluing(expr) and "counted room" in world.offered
+    if (is_counted or is_glued) and isinstance(first, Traversal):
         chain = chain_of(world, first, [], False)
         feed = lower_feed(world, builder, chain.source)
-        flow = open_flow(world, builder, feed, number_term(0.0), "count")
-        return lower_chain(world, builder, flow, chain.links, Counted(), False)
+        start, name = (text_term(""), "text") if is_glued else (number_term(0.0), "count")
+        flow, drain = open_flow(world, builder, feed, start, name), Glued if is_glued else Counted
+        return lower_chain(world, builder, flow, chain.links, drain(), False)
     if is_pure_operator(expr.operator, expr_shape(first)):
         operands = lower_pure(world, builder, expr.operands)
-    elif expr.operator is Operator.JOIN and is_template(first, expr.operands[1]):
+    elif is_gluing(expr) and isinstance(first, Listing) and first.items:
         parts = lower_operands(world, builder, subexpressions(first))
         return operate(world, STRING_SHAPE, "join parts", parts)
     else:
         operands = lower_operands(world, builder, expr.operands)
         locate(world, builder, expr.span)
     return lower_operator(world, builder, expr_shape(expr), expr.operator, operands)
-
-
-def is_template(parts: Expr, separator: Expr) -> bool:
-    """Whether a `join … by` needs no list."""
-    is_written_out = isinstance(parts, Listing) and bool(parts.items)
-    return is_written_out and isinstance(separator, Literal) and separator.value == ""
 
 
 def lower_inits(world: World, builder: Builder, expr: Construction | Completion) -> list[Store]:
@@ -405,6 +407,8 @@ def lower_drain(world: World, builder: Builder, flow: Flow, drain: Drain) -> Non
             push_item(world, builder, flow)
         case Counted():
             write(builder, Yield(operate(world, NUMBER_SHAPE, "add", [carried, number_term(1.0)])))
+        case Glued():
+            write(builder, Yield(operate(world, STRING_SHAPE, "concat", [carried, flow.value])))
         case Folded():
             for binder in drain.accumulator:
                 bind(builder, binder, carried)

@@ -266,11 +266,13 @@ static inline double fl_count_on(double number, double steps) {
     return FL_LIKELY(is_exact) ? number + steps : fl_count_on_slowly(number, steps);
 }
 
+/* Items that hold nothing need no dropping, so those that a stack has shed are just overwritten. */
 static inline fl_list fl_list_append(fl_context *cx, const fl_items *items, size_t size,
                                      fl_list list, const void *item) {
     const fl_buffer *buffer = list.buffer;
     uint32_t end = list.start + list.length;
-    if (!FL_LIKELY(buffer->count == 1 && end == buffer->last && end < buffer->capacity)) {
+    fl_bool is_free = FL_LIKELY(end == buffer->last) || !items->drop;
+    if (!FL_LIKELY(buffer->count == 1 && is_free && end < buffer->capacity)) {
         list = fl_list_widen(cx, items, list, 0, 1);
     }
     return fl_list_push(size, list, item);
@@ -278,7 +280,8 @@ static inline fl_list fl_list_append(fl_context *cx, const fl_items *items, size
 
 static inline fl_list fl_list_prepend(fl_context *cx, const fl_items *items, size_t size,
                                       fl_list list, const void *item) {
-    if (!FL_LIKELY(list.buffer->count == 1 && list.start == list.buffer->first && list.start)) {
+    fl_bool is_free = FL_LIKELY(list.start == list.buffer->first) || !items->drop;
+    if (!FL_LIKELY(list.buffer->count == 1 && is_free && list.start)) {
         list = fl_list_widen(cx, items, list, 1, 0);
     }
     list.buffer->first = --list.start;
