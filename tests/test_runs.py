@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from flang.root import data_root
-from support.command_line import run_both, run_native
+from support.command_line import run_both, run_native, run_with_hints
 from support.random_processes import bear, labels, program, run, stop, supervision, tell, written
 from support.tools import require_tool
 
@@ -141,6 +141,11 @@ def test_a_wrong_call_is_explained(flang, flags, status, message):
     reply = run_both(flang, "run", COUNTER, *flags, "--json")
     assert reply.status == status
     assert reply.json["error"].startswith(message)
+
+
+def test_a_mistyped_run_gets_a_hint(flang):
+    reply = run_with_hints(flang, ["run", COUNTER, "--run", "it ads up"])
+    assert "did you mean «it adds up»?" in reply.err
 
 
 def test_a_run_needs_a_program_with_runs_and_the_evaluator(flang):

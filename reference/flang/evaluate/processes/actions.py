@@ -124,9 +124,12 @@ def spawn_actor(stage: Stage, scene: Scene, kind_name: str, name: str, sent: Val
         raise EvaluationError(say("turn-process-limit", name, str(MAX_PROCESSES)))
     if name in scene.names:
         raise EvaluationError(say("turn-name-taken", name))
-    kind = scene.names[kind_name].kind
-    message = admit_message(stage, kind, name, sent)
-    born = add_actor(stage, scene, kind, name)
+    # An action that came as a message has escaped the checker.
+    model = scene.names.get(kind_name)
+    if model is None or model.position != model.kind:
+        raise EvaluationError(say("turn-unknown-kind", name, kind_name))
+    message = admit_message(stage, model.kind, name, sent)
+    born = add_actor(stage, scene, model.kind, name)
     post_message(scene, born, message, False)
     if oversight := process_of(stage, born).oversight:
         scene.instances[oversight.supervision].append(born)
