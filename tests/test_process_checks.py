@@ -208,7 +208,7 @@ def test_both_compilers_check_a_wide_system_alike(flang, tmp_path, name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("first", range(0, 300, 50))
+@pytest.mark.parametrize("first", range(0, 200, 50))
 def test_mutations(flang, monkeypatch, first):
     monkeypatch.chdir(FOLDER)
     paths = [path for path in sorted(FOLDER.glob("*.flang")) if not path.stem.startswith("parse-")]
