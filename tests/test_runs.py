@@ -8,7 +8,6 @@ import pytest
 from flang.root import data_root
 from support.command_line import run_both, run_native, run_with_hints
 from support.random_processes import bear, labels, program, run, stop, supervision, tell, written
-from support.tools import require_tool
 
 EXAMPLES = data_root() / "examples/processes"
 COUNTER = str(EXAMPLES / "counter.flang")
@@ -158,12 +157,3 @@ def test_the_functions_of_a_program_with_processes_can_be_called(flang):
     assert run_both(flang, "run", COUNTER, "--function", "Zero").out == "{sum: 0}\n"
     assert run_both(flang, "serve", COUNTER, stdin=b'{"fn":"Zero"}\n').json["ok"]
     assert "{sum: 0}\n" in run_native(flang, ["repl", COUNTER], "«Zero»\n".encode()).out
-
-
-@pytest.mark.slow
-def test_the_examples_go_through_c_and_the_runs_still_count(flang, monkeypatch):
-    require_tool("cc")
-    monkeypatch.setenv("CFLAGS", "-O0")
-    reply = run_native(flang, ["test", COUNTER, "--native"])
-    assert (reply.status, reply.out) == (0, "examples: 3, passed: 3, failed: 0\n")
-    assert run_native(flang, ["run", COUNTER, "--function", "Zero", "--native"]).out == "{sum: 0}\n"

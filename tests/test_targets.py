@@ -97,6 +97,7 @@ def test_a_missing_row_is_found():
 def test_a_folder_has_its_printer_its_page_and_its_host(flang, target):
     reply = run_with_hints(flang, ["emit", test_driver.SERVED, "--target", target])
     listed = table_rows(target_file(target, "files.tsv").read_text())
+    listed = [row for row in listed if row[2] != "processes"]
     paths = [row[1].replace("{{m}}", "served").replace("{{M}}", "Served") for row in listed]
     assert [file["path"] for file in reply.json["files"]] == paths
     for file in reply.json["files"]:

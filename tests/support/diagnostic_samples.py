@@ -167,6 +167,7 @@ SAMPLES = {
     ),
     "FLANG_HANDLER_NOT_TOTAL": counter("total function «Add»", "function «Add»"),
     "FLANG_INITIAL_FAILURE": counter("  0\n", "  head []\n"),
+    "FLANG_NO_SCHEDULER": Sample(counter("", "").source, "emit a.flang --target c"),
     "FLANG_STOPPED": replayed('«stop» with reason equal to "out of paper"'),
     "FLANG_BUDGET_EXHAUSTED": replayed("«continue»", "«Spin» of 1"),
     "FLANG_MAILBOX_FULL": replayed(f"{SEND}), (variant {SEND}"),

@@ -12,7 +12,9 @@ from flang.lower.counts import own_routines
 from flang.lower.dump import dump_routines, dump_special
 from flang.lower.layout import lay_out
 from flang.lower.routines import Lowered, Lowering, lower_program
-from flang.lower.special import specialise
+from flang.lower.special import Special, specialise
+from flang.messages import say
+from flang.problem import Problem, RefusalError
 
 __all__ = ["EmitOptions", "dump_lower", "emit_c"]
 
@@ -21,9 +23,22 @@ def c_lowering(options: EmitOptions, is_explaining: bool) -> Lowering:
     return Lowering(is_counting(options), is_explaining, list(c_templates()))
 
 
+def refuse_processes(program: Program, target: str) -> None:
+    """For a target that has no scheduler."""
+    if program.system.processes:
+        first = program.system.processes[0]
+        message = say("no-scheduler", target, first.name)
+        raise RefusalError(Problem(first.module, first.span, message))
+
+
+def specialise_for_c(program: Program, options: EmitOptions) -> Special:
+    refuse_processes(program, "c")
+    return specialise(program, options.has_driver)
+
+
 def emit_c(program: Program, options: EmitOptions, timed: Timer = nullcontext) -> list[TextFile]:
     with timed("special"):
-        special = specialise(program, options.has_driver)
+        special = specialise_for_c(program, options)
     with timed("lowered"):
         lowered = lower_program(program.origins, special, c_lowering(options, False))
     with timed("owned"):

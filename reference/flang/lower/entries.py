@@ -40,6 +40,15 @@ def plan_entries(specialiser: Specialiser) -> list[Entry]:
     return [open_entry(specialiser, each, False) for each in (plans[0].start, plans[0].step)]
 
 
+def turn_entries(specialiser: Specialiser) -> list[Entry]:
+    """The start and then the handler of each process."""
+    return [
+        open_entry(specialiser, position, False)
+        for each in specialiser.program.system.processes
+        for position in (each.start, each.handler)
+    ]
+
+
 def open_entry(specialiser: Specialiser, position: int, is_public: bool) -> Entry:
     function = specialiser.program.functions[position]
     arguments = [DATA_SHAPE] * len(function.type_parameters)

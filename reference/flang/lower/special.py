@@ -44,7 +44,13 @@ from flang.limits import MAX_SPECIALISATIONS
 from flang.lower.budget import too_many_specialisations
 from flang.lower.chains import MAX_STAGES, is_producer, led_by
 from flang.lower.dispatch import NO_SITE, dispatcher
-from flang.lower.entries import Entry, admit_function_values, choose_entries, plan_entries
+from flang.lower.entries import (
+    Entry,
+    admit_function_values,
+    choose_entries,
+    plan_entries,
+    turn_entries,
+)
 from flang.lower.shapes import (
     LIST_KEY,
     NULL_SHAPE,
@@ -80,6 +86,7 @@ class Outside:
 
     entries: list[Entry]
     plan: list[Entry]
+    turns: list[Entry]
     admitted: list[int]
     taken: list[list[str]]
 
@@ -112,7 +119,9 @@ def open_outside(specialiser: Specialiser, has_driver: bool) -> Outside:
     program = specialiser.program
     entries = choose_entries(specialiser, has_driver)
     plan = plan_entries(specialiser)
-    tags = program_tags(program) if entries else []
+    turns = turn_entries(specialiser)
+    takers = entries + turns
+    tags = program_tags(program) if takers else []
     visible = set(program.visible)
     taken = []
     for tag in tags:
@@ -120,7 +129,7 @@ def open_outside(specialiser: Specialiser, has_driver: bool) -> Outside:
             function = program.functions[tag.callee]
             captures = [function.parameters[each].binder.name for each in tag.captured]
             taken.append([function.name, *captures])
-    return Outside(entries, plan, admit_function_values(specialiser, tags, entries), taken)
+    return Outside(entries, plan, turns, admit_function_values(specialiser, tags, takers), taken)
 
 
 def with_dispatchers(specialiser: Specialiser, copies: list[Function]) -> list[Function]:

@@ -17,23 +17,30 @@ defmodule Flang.Calls do
 
   @spec guarded(map(), (() -> value)) :: {:ok, value} | {:error, Flang.Error.t()} when value: var
   def guarded(program, work) do
-    Process.put(:flang_program, program)
+    open(program)
+    attempt(work)
+  after
+    :lists.foreach(&:erlang.erase/1, @keys)
+  end
+
+  def open(program), do: :erlang.put(:flang_program, program)
+  def program, do: :erlang.get(:flang_program)
+
+  def attempt(work) do
     {:ok, work.()}
   rescue
     error in Flang.Error -> {:error, error}
     SystemLimitError -> {:error, failure("out-of-memory", [])}
-  after
-    Enum.each(@keys, &Process.delete/1)
   end
 
-  def program, do: Process.get(:flang_program)
-
   def start(steps, depth) do
-    Process.put(:flang_steps, if(steps > 0, do: steps, else: :lifted))
+    refill(steps)
     Process.put(:flang_max_steps, steps)
     Process.put(:flang_max_depth, if(depth in 1..@deepest, do: depth, else: @deepest + 1))
     set_in_clause(false)
   end
+
+  def refill(steps), do: :erlang.put(:flang_steps, if(steps > 0, do: steps, else: :lifted))
 
   def render(key, holes \\ []) do
     {_code, wording} = Map.fetch!(program().messages, key)

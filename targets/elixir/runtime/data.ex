@@ -13,9 +13,9 @@ defmodule Flang.Data do
            when is_number(data) or data in [:nan, :infinity, :neg_infinity, :neg_zero]
 
   def made(shape, tag, values) do
-    %{sort: sort, cases: cases} = Calls.program().types[shape]
-    %{name: name, names: names} = Enum.at(cases, tag)
-    {if(sort != "record", do: name), names, List.to_tuple(Lists.to_list(values)), tag}
+    %{types: %{^shape => %{sort: sort, cases: cases}}} = Calls.program()
+    %{name: name, names: names} = :lists.nth(tag + 1, cases)
+    {if(sort != :record, do: name), names, List.to_tuple(Lists.to_list(values)), tag}
   end
 
   def from_fields(name, fields, tag \\ 0) do
@@ -58,8 +58,9 @@ defmodule Flang.Data do
   def from_host(_other), do: Calls.fail("host-not-value")
 
   defp from_members(name, members) do
-    pairs = members |> Map.delete(:__struct__) |> Map.to_list()
-    from_fields(name, for({key, value} <- pairs, do: {host_name(key), from_host(value)}))
+    members = Map.delete(members, :__struct__)
+    names = :lists.map(&host_name/1, Map.keys(members))
+    {name, names, List.to_tuple(:lists.map(&from_host/1, Map.values(members))), 0}
   end
 
   defp host_name(name) when is_atom(name), do: Atom.to_string(name)

@@ -31,6 +31,7 @@ defmodule Flang.Entry do
         %{program | taken: [{name, Enum.sort(captures)} | program.taken]}
 
       ["type", shape, sort, name, element] ->
+        sort = String.to_atom(sort)
         type = %{sort: sort, name: name, element: String.to_integer(element), cases: cases}
         %{program | types: Map.put(program.types, String.to_integer(shape), type), cases: []}
 
@@ -76,6 +77,9 @@ defmodule Flang.Entry do
     program.dispatch.(position, Data.from_fields(nil, fields))
   end
 
+  def admit_argument(entry, {name, shape}, data), do: admit([name, entry], type(shape), data)
+
+  @compile {:inline, type: 1}
   defp type(shape), do: Map.fetch!(Calls.program().types, shape)
 
   defp refuse(key, way, type, more) do
@@ -93,10 +97,10 @@ defmodule Flang.Entry do
   defp found(data), do: Calls.render("found-number", [data])
 
   # The data again, with the fields of each record and variant complete and in order.
-  defp admit(_way, %{sort: "optional"}, nil), do: nil
-  defp admit(way, %{sort: "optional"} = type, data), do: admit(way, type(type.element), data)
+  defp admit(_way, %{sort: :optional}, nil), do: nil
+  defp admit(way, %{sort: :optional} = type, data), do: admit(way, type(type.element), data)
 
-  defp admit(way, %{sort: "list"} = type, items) when is_list(items) do
+  defp admit(way, %{sort: :list} = type, items) when is_list(items) do
     Enum.with_index(items, &admit([&2 + 1 | way], type(type.element), &1))
   end
 
@@ -108,22 +112,20 @@ defmodule Flang.Entry do
     end
   end
 
-  defp scalar?("null", data), do: is_nil(data)
-  defp scalar?("boolean", data), do: is_boolean(data)
-  defp scalar?("string", data), do: is_binary(data)
-  defp scalar?("number", data), do: Data.is_double(data)
-  defp scalar?("nat", data), do: Numbers.nat?(data)
-  defp scalar?("integer", data), do: Numbers.integer?(data)
-  defp scalar?("weight", data), do: scalar?("number", data) and Numbers.gte(data, 0)
-  defp scalar?(sort, _data), do: sort == "data"
+  defp scalar?(:null, data), do: is_nil(data)
+  defp scalar?(:boolean, data), do: is_boolean(data)
+  defp scalar?(:string, data), do: is_binary(data)
+  defp scalar?(:number, data), do: Data.is_double(data)
+  defp scalar?(:nat, data), do: Numbers.nat?(data)
+  defp scalar?(:integer, data), do: Numbers.integer?(data)
+  defp scalar?(:weight, data), do: scalar?(:number, data) and Numbers.gte(data, 0)
+  defp scalar?(sort, _data), do: sort == :data
 
-  defp find_case(type, {nil, _, _, _}), do: if(type.sort == "record", do: 0)
+  defp find_case(type, {nil, _, _, _}), do: if(type.sort == :record, do: 0)
 
-  defp find_case(%{sort: "sum", cases: cases}, {name, _, _, _}) do
-    Enum.find_index(cases, &(name in [&1.name, &1.alias]))
-  end
+  defp find_case(%{sort: :sum, cases: cases}, {name, _, _, _}), do: find_variant(cases, name, 0)
 
-  defp find_case(%{sort: "function", cases: cases}, {name, captures, _, _}) do
+  defp find_case(%{sort: :function, cases: cases}, {name, captures, _, _}) do
     taken = {name, Enum.sort(captures)}
     taken in Calls.program().taken or Calls.fail("entry-not-taken", [name])
     Enum.find_index(cases, &(&1.admitted? and {&1.name, Enum.sort(&1.names)} == taken))
@@ -131,9 +133,29 @@ defmodule Flang.Entry do
 
   defp find_case(_type, _data), do: nil
 
-  defp admit_fields(way, type, tag, data) do
-    %{places: places} = Enum.at(type.cases, tag)
+  defp find_variant([], _name, _tag), do: nil
+  defp find_variant([%{name: name} | _], name, tag), do: tag
+  defp find_variant([%{alias: name} | _], name, tag), do: tag
+  defp find_variant([_ | cases], name, tag), do: find_variant(cases, name, tag + 1)
 
+  # What the program itself has made, such as a message, has its fields complete and in order.
+  defp admit_fields(way, type, tag, {name, names, values, _} = data) do
+    case :lists.nth(tag + 1, type.cases) do
+      %{names: ^names, places: places} ->
+        {name, names, List.to_tuple(admit_in_order(way, places, Tuple.to_list(values))), tag}
+
+      %{places: places} ->
+        admit_by_name(way, type, tag, places, data)
+    end
+  end
+
+  defp admit_in_order(_way, [], []), do: []
+
+  defp admit_in_order(way, [{name, _, shape} | places], [value | values]) do
+    [admit([name | way], type(shape), value) | admit_in_order(way, places, values)]
+  end
+
+  defp admit_by_name(way, type, tag, places, data) do
     given =
       List.foldl(Data.fields(data), %{}, fn {key, value}, given ->
         place = List.keyfind(places, key, 0) || List.keyfind(places, key, 1)
@@ -144,7 +166,7 @@ defmodule Flang.Entry do
 
     fields =
       for {name, _, shape} <- places do
-        is_there = Map.has_key?(given, name) or type(shape).sort == "optional"
+        is_there = Map.has_key?(given, name) or type(shape).sort == :optional
         is_there or refuse("entry-missing-field", way, type, name)
         {name, admit([name | way], type(shape), given[name])}
       end

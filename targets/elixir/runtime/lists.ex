@@ -38,6 +38,9 @@ defmodule Flang.Lists do
     end
   end
 
+  def to_list({0, count, made, changed}) when count == tuple_size(made) and changed == %{},
+    do: Tuple.to_list(made)
+
   def to_list(list), do: list |> fold([], &[&1 | &2]) |> :lists.reverse()
 
   def fold({first, count, made, changed}, start, step) do
