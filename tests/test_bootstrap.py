@@ -16,7 +16,13 @@ from pathlib import Path
 import pytest
 
 from flang.root import data_root, version
-from flang_bootstrap.c_compiler import build_executable, extra_flags, host_compiler
+from flang_bootstrap.c_compiler import (
+    UNOPTIMISED,
+    build_executable,
+    extra_flags,
+    host_compiler,
+    module_name,
+)
 from flang_bootstrap.differences import read_files
 from flang_bootstrap.fixed_point import check_fixed_point
 from flang_bootstrap.pipeline import locked
@@ -105,6 +111,15 @@ def test_the_second_stage_is_compiled_and_not_taken_from_a_cache(bootstrapped):
     assert {path.stem for path in compiled} == {p.stem for p in (build / "stage1/c").glob("*.c")}
     first_stage_built = (build / "stage1/flang").stat().st_mtime
     assert min(path.stat().st_mtime for path in compiled) > first_stage_built
+
+
+def test_the_unoptimised_sources_exist_and_share_no_name_with_the_others():
+    """A C file tells only the name of its module."""
+    root = data_root()
+    assert [pattern for pattern in UNOPTIMISED if not any(root.glob(pattern))] == []
+    idle = {path for pattern in UNOPTIMISED for path in root.glob(pattern)}
+    busy = {*root.glob("self/**/*.flang"), *root.glob("language/library/*.flang")} - idle
+    assert set(map(module_name, idle)) & set(map(module_name, busy)) == set()
 
 
 def test_an_unchanged_run_does_nothing(bootstrapped):

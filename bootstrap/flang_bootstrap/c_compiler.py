@@ -27,15 +27,28 @@ from flang_release.manifest import Build
 ZIG_CC = (str(files("ziglang") / "zig"), "cc")
 # Without -s the binary would hold the paths of Zig's start-up code.
 FLAGS = ("-std=c99", "-O2", "-g0", "-s", "-mcpu=baseline", "-pthread")
-# Optimising takes four times as long. These sources are half of the compiler, and do little work.
-UNOPTIMISED = (
-    *("self/cli/*", "self/hints/*", "self/native/*", "self/repl/*", "self/emit/[!c]*/*"),
-    *("self/emit/c?*/*", "self/*/dump.flang", "self/syntax/ast.flang", "self/diagnostics.flang"),
-    *(f"self/check/{name}.flang" for name in ("answers", "disk", "embed", "load", "search")),
-    *("self/emit/c/descriptions.flang", "self/emit/c/files.flang", "self/lower/doubts.flang"),
-    *("self/evaluate/host/permissions.flang", "language/library/tasks.flang"),
+# The stages' own. They save a tenth of the time, and the compiler that is built is no slower.
+QUICK_FLAGS = ("-fno-vectorize", "-fno-slp-vectorize", "-fno-unroll-loops", "-mllvm", "-fast-isel")
+# Optimising takes four times as long. These sources, by folder, are over half of the compiler, and
+# do little work.
+IDLE_SOURCES = {
+    "language/library": "tasks",
+    "self": "diagnostics cli/* hints/* native/* repl/* */dump",
+    "self/syntax": "ast monads processes",
+    "self/check": (
+        "answers disk duplicates embed fields groups growth load mentions plans processes"
+        " rosters runs search show supervisions system uncovered"
+    ),
+    "self/evaluate": (
+        "calls constants examples expressions fragments starts steps host/failures host/permissions"
+    ),
+    "self/lower": "doubts entries",
+    "self/emit": "target [!c]*/* c?*/* c/descriptions c/files",
+}
+UNOPTIMISED = tuple(
+    f"{folder}/{name}.flang" for folder, names in IDLE_SOURCES.items() for name in names.split()
 )
-UNOPTIMISED_FLAGS = ("-O0", "-fno-sanitize=undefined")
+UNOPTIMISED_FLAGS = ("-O0", "-fno-sanitize=undefined", "-fno-stack-protector")
 MODULE_NAME = re.compile("(?:^| for the )module («.*»)", re.MULTILINE)
 # Files to a process. Zig takes as long to start as to compile a small one.
 MAX_BATCH = 8
@@ -61,7 +74,7 @@ class CCompiler:
 @contextmanager
 def host_compiler(caches: Path) -> Iterator[CCompiler]:
     machine = platform.machine().replace("arm64", "aarch64")
-    flags = [*FLAGS]
+    flags = [*FLAGS, *QUICK_FLAGS]
     if sys.platform == "darwin":
         target = f"{machine}-macos"
     elif platform.libc_ver()[0] == "glibc":
