@@ -20,6 +20,7 @@ from figures import Cost, Figure, measure
 from flang.check.stages import check_path
 from flang.root import data_root
 from flang_bootstrap.stages import EMIT_COMPILER, Stage
+from fts_figures import fts_figures
 from scheduler_figures import scheduler_figures
 
 
@@ -79,6 +80,7 @@ def measure_all(scratch: Path, count: int) -> list[Figure]:
         ),
         *release_figures(scratch),
         *command_figures(scratch / "build/flang", scratch, count),
+        *fts_figures(scratch / "build/flang", scratch, count),
         *scheduler_figures(scratch / "build/flang", scratch, count),
     ]
 

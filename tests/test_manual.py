@@ -47,6 +47,9 @@ COMPLETED = {
     "flang emit --out ou": "flang emit --out outside/",
     "flang build -o outl": "flang build -o outline.txt",
     "flang run --max-steps parc": "flang run --max-steps parc",
+    "flang fts tr": "flang fts translate",
+    "flang fts run fe": "flang fts run fees.fts",
+    "flang fts run --input outl": "flang fts run --input outline.txt",
     "flang sur": "flang survey",
     "flang survey p": "flang survey paths",
     "flang survey paths pa": "flang survey paths parcels.flang",
@@ -120,7 +123,7 @@ def test_tab_completes(shell, tmp_path):
     work, lines = tmp_path / "work", tmp_path / "lines"
     for name in "build", "outside":
         (work / name).mkdir(parents=True)
-    for name in "parcels.flang", "мой файл.flang", "outline.txt":
+    for name in "parcels.flang", "мой файл.flang", "fees.fts", "outline.txt":
         (work / name).touch()
     lines.touch()
     keyboard, terminal = pty.openpty()

@@ -52,7 +52,7 @@ def zsh_completion(usages: list[Usage]) -> str:
         if command.choices:
             specs.append(f"2:{command.name}:({' '.join(command.choices)})")
         if command.takes_sources:
-            specs.append('*:source:_files -g "*.flang(-.)"')
+            specs.append('*:source:_files -g "*.(flang|fts)(-.)"')
         cases.append(f"  ({command.name}) own=({zsh_words(specs, 4)}\n  ) ;;")
     holes = [
         zsh_words([f"{command.name}:{command.summary}" for command in commands], 2),
@@ -90,7 +90,7 @@ def fish_completion(usages: list[Usage]) -> str:
             lines.append(f"{first} -a {fish_word(' '.join(command.choices))}")
         if command.takes_sources:
             later = "; and not __flang_at 2" if command.choices else ""
-            lines.append(f"{within[:-1]}{later}' -k -a '(__fish_complete_suffix .flang)'")
+            lines.append(f"{within[:-1]}{later}' -k -a '(__fish_complete_suffix .flang .fts)'")
         lines += [f"{within} {fish_flag(flag)}" for flag in command.flags]
     holes = [" ".join(valued_names(commands, common)), "\n".join(lines)]
     return fill_holes(data_text("release/tarball/flang.fish.in"), holes)

@@ -87,23 +87,24 @@ def unknown_command(usages: list[Usage], word: str) -> Message:
 
 
 def topics(command: Usage) -> list[str]:
-    """The word that must come before a command's file, if it has one."""
-    return command.takes.split(" ")[:1] if command.takes[0].islower() else []
+    """The words of which one must come before a command's file, if it has any."""
+    return command.takes.split(" ")[0].split("|") if command.takes[0].islower() else []
 
 
 def command_mistakes(usages: list[Usage], command: Usage, invocation: Invocation) -> list[Message]:
     mistakes: list[Message] = []
     paths = invocation.paths
     words = topics(command)
-    most = {"-": 0, "PATH...": len(paths)}.get(command.takes, len(words) + 1)
-    if paths and paths[: len(words)] != words:
-        return [say("cli-bad-choice", command.name, quote(paths[0]), words[0])]
+    count = 1 if words else 0
+    most = {"-": 0, "PATH...": len(paths)}.get(command.takes, count + 1)
+    if words and paths and paths[0] not in words:
+        return [say("cli-bad-choice", command.name, quote(paths[0]), ", ".join(words))]
     if len(paths) > most:
         mistakes.append(say("cli-surplus-word", quote(paths[most]), synopsis(usages, command)))
     if command.name == "help":
         unknown = [word for word in paths if find_usage(usages, True, word) is None]
         return mistakes + [unknown_command(usages, word) for word in unknown]
-    if command.takes[0] not in "-[" and len(paths) <= len(words):
+    if command.takes.split(" ")[count][0] not in "-[" and len(paths) <= count:
         mistakes.append(say("cli-missing-file", command.name, command.example))
     for flag in usages:
         is_given = flag.name in invocation.flags
