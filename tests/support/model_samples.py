@@ -112,6 +112,7 @@ REFUSED = [
         "line 2: the text stops being JSON at column 3",
     ),
     ('{"category":', "INVALID_JSON", None, "breaks off"),
+    ("export default {} const", "INVALID_JSON", None, "«const»"),
     ("export default []", "INVALID_JSON", None, "must be an object"),
     ('{"category":"\\udc00"}', "INVALID_JSON", None, "surrogate"),
     ('{"a":' + "[" * 500, "TOO_DEEP", None, "500"),
