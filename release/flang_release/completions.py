@@ -90,7 +90,8 @@ def fish_completion(usages: list[Usage]) -> str:
             lines.append(f"{first} -a {fish_word(' '.join(command.choices))}")
         if command.takes_sources:
             later = "; and not __flang_at 2" if command.choices else ""
-            lines.append(f"{within[:-1]}{later}' -k -a '(__fish_complete_suffix .flang .fts)'")
+            sources = "(__fish_complete_suffix .flang; __fish_complete_suffix .fts)"
+            lines.append(f"{within[:-1]}{later}' -k -a '{sources}'")
         lines += [f"{within} {fish_flag(flag)}" for flag in command.flags]
     holes = [" ".join(valued_names(commands, common)), "\n".join(lines)]
     return fill_holes(data_text("release/tarball/flang.fish.in"), holes)
