@@ -31,7 +31,8 @@ def flag_count(invocation: Invocation, flag: str, default: int) -> int:
 def wants_json(invocation: Invocation) -> bool:
     flags, command = invocation.flags, invocation.command
     only_json = command == "ast" or (command == "emit" and "--out" not in flags)
-    return "--json" in flags or "--pretty" in flags or (only_json and not invocation.mistakes)
+    is_asked = "--json" in flags or "--pretty" in flags
+    return is_asked or command == "facts" or (only_json and not invocation.mistakes)
 
 
 def value_mistake(flag: Usage, value: str) -> Message | None:
