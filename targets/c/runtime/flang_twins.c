@@ -87,7 +87,8 @@ double fl_text_compare(fl_text left, fl_text right) {
     return order ? (order > 0) - (order < 0) : (left.size > right.size) - (left.size < right.size);
 }
 
-double fl_text_hash(fl_text text) {
+uint32_t fl_bytes_hash(const char *bytes, uint32_t size, uint32_t length) {
+    fl_text text = {bytes, NULL, size, length};
     uint32_t mixed = 0;
     if (text.size && text.size == text.length) {
         /* Four steps at once, so that three of the products need not wait for the one before. The

@@ -9,7 +9,7 @@ fl_list fl_list_positions(fl_context *cx, size_t count);
 fl_list fl_list_numbers(fl_context *cx, double start, double end);
 fl_list fl_list_repeat(fl_context *cx, const fl_items *items, const void *item, double count);
 double fl_text_compare(fl_text left, fl_text right);
-double fl_text_hash(fl_text text);
+uint32_t fl_bytes_hash(const char *bytes, uint32_t size, uint32_t length);
 double fl_text_find(fl_context *cx, fl_text text, fl_text sought, double start);
 double fl_square_root_slowly(double number);
 uint32_t fl_word_slowly(double number);
@@ -31,7 +31,13 @@ uint32_t fl_word_slowly(double number);
         return list;                                                                        \
     }
 
+/* A whole string would go through the stack, and stall there. */
+FL_INLINE double fl_text_hash(fl_text text) {
+    return fl_bytes_hash(text.bytes, text.size, text.length);
+}
+
 static inline double fl_floor(double number) {
+    if (FL_LIKELY(number > 0 && number < FL_MAX_WHOLE)) return (double)(int64_t)number;
     if (!(number > -FL_MAX_WHOLE && number < FL_MAX_WHOLE) || number == 0) return number;
     double whole = (double)(int64_t)number;
     return whole > number ? whole - 1 : whole;
