@@ -27,23 +27,24 @@ from flang_release.manifest import Build
 ZIG_CC = (str(files("ziglang") / "zig"), "cc")
 # Without -s the binary would hold the paths of Zig's start-up code.
 FLAGS = ("-std=c99", "-O2", "-g0", "-s", "-mcpu=baseline", "-pthread")
-# The stages' own. They save a tenth of the time, and the compiler that is built is no slower.
-QUICK_FLAGS = ("-fno-vectorize", "-fno-slp-vectorize", "-fno-unroll-loops", "-mllvm", "-fast-isel")
+# The stages do without these passes, which take time and make the compiler no faster.
+QUICK_FLAGS = ("-fno-vectorize", "-fno-slp-vectorize", "-fno-unroll-loops")
 # Optimising takes four times as long. These sources, by folder, are over half of the compiler, and
 # do little work.
 IDLE_SOURCES = {
     "language/library": "tasks",
-    "self": "diagnostics cli/* hints/* native/* repl/* */dump",
+    "self": "diagnostics messages cli/* hints/* native/* repl/* */dump",
     "self/syntax": "ast monads processes",
     "self/check": (
-        "answers disk duplicates embed fields groups growth load mentions plans processes"
-        " rosters runs search show supervisions system uncovered"
+        "answers builtins disk duplicates embed fields groups growth load mentions plans"
+        " precomputed processes rosters runs search show stages supervisions system uncovered"
     ),
     "self/evaluate": (
-        "calls constants examples expressions fragments starts steps host/failures host/permissions"
+        "calls constants examples expressions fragments starts steps"
+        " host/failures host/permissions processes/expectations"
     ),
-    "self/lower": "doubts entries",
-    "self/emit": "target [!c]*/* c?*/* c/descriptions c/files",
+    "self/lower": "dispatch doubts entries loops nests primitives",
+    "self/emit": "target [!c]*/* c?*/* c/descriptions c/files c/types",
 }
 UNOPTIMISED = tuple(
     f"{folder}/{name}.flang" for folder, names in IDLE_SOURCES.items() for name in names.split()
