@@ -216,7 +216,7 @@ def test_every_code_of_the_surfaces_is_defined_and_met():
 def test_the_surfaces_give_one_document(fts, seeds):
     for model in map(random_model, seeds):
         english = fts(model.english())
-        assert english.json == model.document()
+        assert json.loads(english.out, parse_int=float) == model.document()
         assert fts(model.russian()) == fts(json.dumps(model.document())) == english
 
 
