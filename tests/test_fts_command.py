@@ -143,7 +143,7 @@ def test_an_unknown_command_prints_the_usage(fts, line):
     reply = fts(line)
     assert (reply.status, reply.out) == (2, "")
     assert reply.err.endswith(fts("--help").out)
-    assert "Usage: flang fts compile|check|run|test|translate [FILE]" in reply.err
+    assert "Usage: flang fts compile|check|run|test" in reply.err
 
 
 def test_the_reference_leaves_models_to_flang():

@@ -47,7 +47,7 @@ COMPLETED = {
     "flang emit --out ou": "flang emit --out outside/",
     "flang build -o outl": "flang build -o outline.txt",
     "flang run --max-steps parc": "flang run --max-steps parc",
-    "flang fts tr": "flang fts translate",
+    "flang fts co": "flang fts compile",
     "flang fts run fe": "flang fts run fees.fts",
     "flang fts run --input outl": "flang fts run --input outline.txt",
     "flang sur": "flang survey",
