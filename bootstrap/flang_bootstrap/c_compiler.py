@@ -33,7 +33,7 @@ QUICK_FLAGS = ("-fno-vectorize", "-fno-slp-vectorize", "-fno-unroll-loops")
 # do little work.
 IDLE_SOURCES = {
     "language/library": "tasks",
-    "self": "diagnostics messages cli/* hints/* native/* repl/* */dump",
+    "self": "diagnostics messages cli/* facts/* fts/* hints/* native/* repl/* */dump",
     "self/syntax": "ast monads processes",
     "self/check": (
         "answers builtins disk duplicates embed fields groups growth load mentions plans"
