@@ -2,11 +2,13 @@
 
 import re
 
-from .c_tools import request
+from .c_tools import request, tagged
 from .hazard_programs import function, name
 from .targets import target_file
 
 STEPS = 1_500
+WIDTH = 300
+CELLS = 400
 
 
 def own_words(target):
@@ -37,6 +39,40 @@ def write_own_words(directory, target):
     return directory / "words.flang", questions
 
 
+def wide_parts():
+    """More fields, and more live variants, than Java and the BEAM have parameters."""
+    names = [f"p{at}" for at in range(WIDTH)]
+    places = [f"{each}: number" for each in names[:-2]]
+    places += [f"{names[-2]}: string", f"{names[-1]}: list number"]
+    listed, given = ", ".join(names), [*range(WIDTH - 2), "a", [5, 6]]
+    opening = f"let {listed} from wide"
+    mapping = f"map {names[-1]} as p0 → variant Broad with {listed}"
+    cells = [f"let p{at} equals «Cell of» of (x plus {at})" for at in range(CELLS)]
+    reading = "let Full with size as size{0} from p{0} else 0"
+    cells += [reading.format(at) for at in range(CELLS)]
+    sizes = " plus ".join(f"size{at}" for at in range(CELLS))
+    parts = [
+        "type «Cell»\n  variant Hollow\n  variant Full contains size: number\n",
+        "object «Wide»\n" + "".join(f"  {place}\n" for place in places),
+        f"type «Span»\n  variant Narrow\n  variant Broad contains {', '.join(places)}\n",
+        function("Cell of", "size: number", "«Cell»", ["variant Full with size"]),
+        function("Cells", "x: number", "number", [*cells, sizes]),
+        function("Turn", "wide: «Wide», p0: number", "«Wide»", ["record «Wide» from wide with p0"]),
+        function("Spans", "wide: «Wide»", "list «Span»", [opening, mapping]),
+        function("Alike", "left: «Span», right: «Span»", "boolean", ["left equals right"]),
+    ]
+    rest = [[each, tagged(value)] for each, value in zip(names, given, strict=True)][1:]
+    five, six = ([["p0", tagged(first)], *rest] for first in (5, 6))
+    spans = [{"v": "Broad", "f": five}, {"v": "Broad", "f": six}]
+    return parts, [
+        (request("Cells", 1), sum(range(1, CELLS + 1))),
+        (request("Turn", {"r": five}, 6), {"r": six}),
+        (request("Spans", {"r": five}), spans),
+        (request("Alike", spans[0], spans[0]), True),
+        (request("Alike", *spans), False),
+    ]
+
+
 def write_outlined(directory):
     """Routines that must be cut: in loops, contracts and tail calls, and with many live locals."""
     count = range(STEPS)
@@ -49,8 +85,10 @@ def write_outlined(directory):
     )
     clause = f"requires «positive» ({' plus '.join(calls)}) is greater than 0"
     again = f"if x is at most 0 then sum else «Again» of (x minus 1) and (sum plus {total})"
+    wide, wide_questions = wide_parts()
     parts = [
         "module «Outlined»\n",
+        *wide,
         function("Next", "x: number", "number", ["x plus 1"]),
         function("Live", "x: number", "list number", [f"[{', '.join(calls)}]"]),
         function("Again", "x: number, sum: number", "number", [*lets, again]),
@@ -65,4 +103,5 @@ def write_outlined(directory):
         *((request("Nested", x), y) for x, y in [(-1, 1), (298, 599), (299, 0)]),
         (request("Folds", [7]), 7),
         (request("Clause", 1), 1),
+        *wide_questions,
     ]

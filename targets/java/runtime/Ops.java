@@ -4,6 +4,8 @@ package flang.{{m}}.runtime;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.Arrays;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -135,5 +137,19 @@ public final class Ops {
   public static Text numberRefusal(Text text) {
     String key = Double.isNaN(read(text)) ? "refusal-malformed" : "refusal-infinite";
     return Text.of(FlangCall.render(key, Text.quote(text.toString())));
+  }
+
+  /** What is too wide for Java's 255 words of parameters comes boxed. A host may give an int. */
+  public static List<Object> spread(int count, Object[] given) {
+    if (given.length != count) {
+      throw new IllegalArgumentException(count + " values are wanted, not " + given.length);
+    }
+    return Arrays.stream(given).map(each -> each instanceof Integer n ? (Object) (double) n : each)
+        .toList();
+  }
+
+  @SuppressWarnings("unchecked")
+  public static <T> T cast(Object boxed) {
+    return (T) boxed;
   }
 }
