@@ -201,7 +201,7 @@ def test_every_file_is_checked_and_the_worst_status_wins(both):
     reply = both("check", "absent.flang", "good.flang", "--json")
     assert reply.status == 2
     assert reply.out.endswith(',"file":"good.flang"}\n')
-    assert 'there is no .flang file under "notes"' in both("check", "notes").err
+    assert 'there is no .flang or .fts file under "notes"' in both("check", "notes").err
 
 
 @pytest.mark.parametrize("stage", ["tokens", "tree", "typed", "special", "lowered", "owned"])

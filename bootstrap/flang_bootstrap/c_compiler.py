@@ -36,12 +36,12 @@ IDLE_SOURCES = {
     "self": "diagnostics messages cli/* facts/* fts/* hints/* native/* repl/* */dump",
     "self/syntax": "ast monads processes",
     "self/check": (
-        "answers builtins disk duplicates embed fields groups growth load mentions plans"
+        "answers builtins disk duplicates embed fields groups growth load mentions models plans"
         " precomputed processes rosters runs search show stages supervisions system uncovered"
     ),
     "self/evaluate": (
         "calls constants examples expressions fragments starts steps"
-        " host/failures host/permissions processes/expectations"
+        " union host/failures host/permissions processes/expectations"
     ),
     "self/lower": "dispatch doubts entries loops nests primitives",
     "self/emit": "target [!c]*/* c?*/* c/descriptions c/files c/types",

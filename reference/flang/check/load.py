@@ -97,10 +97,16 @@ def blank_syntax(text: str, surface: Surface | None = None) -> FileSyntax:
     return FileSyntax("", surface, [], None, [], [], [], [], [], [], [], [])
 
 
+def is_model_path(path: str) -> bool:
+    return path.endswith(".fts")
+
+
 def parse_source(source: Source) -> tuple[FileSyntax, list[Fault]]:
     text = readable_text(source.content)
     if fault := content_fault(source.content):
         return blank_syntax(text), [fault]
+    if is_model_path(source.path):
+        return blank_syntax(text), [Fault(Span(1, 1), say("model-needs-flang"))]
     try:
         return parse_file(load_lexicon(), 0, text), []
     except ParseError as error:

@@ -61,7 +61,7 @@ def replace_forms(replacements: Replacements, expr: Expr) -> Expr:
 
 
 def replace_in_clauses(replacements: Replacements, clauses: list[Contract]) -> list[Contract]:
-    return [Contract(each.name, replace_forms(replacements, each.test)) for each in clauses]
+    return [replace(each, test=replace_forms(replacements, each.test)) for each in clauses]
 
 
 def replace_in_function(replacements: Replacements, function: Function) -> Function:

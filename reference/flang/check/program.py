@@ -27,13 +27,29 @@ from flang.problem import Problem, RefusalError
 from flang.root import data_text
 from flang.syntax.tree import ContractSyntax, ExampleSyntax
 
+# Those that the name of a clause may begin with, before a colon and a space (evaluation 10).
+CLAUSE_CODES = (
+    "FTS_UTILITY_INPUT",
+    "FTS_UTILITY_INPUT_TYPE",
+    "FTS_UTILITY_ADD_TYPE",
+    "FTS_UTILITY_COMPARE_TYPE",
+    "FTS_UTILITY_PROPERTY",
+)
+
+
+def named_contract(key: str, name: str, test: Expr) -> Contract:
+    code, colon, message = name.partition(": ")
+    if colon and code in CLAUSE_CODES:
+        return Contract(f"coded {code}", message, test)
+    return Contract(key, name, test)
+
 
 def check_contracts(
-    setting: Setting, solver: Solver, clauses: list[ContractSyntax]
+    setting: Setting, solver: Solver, key: str, clauses: list[ContractSyntax]
 ) -> list[Contract]:
     return [
-        Contract(clause.name, check_unit(setting, solver, clause.test, BOOLEAN, CONDITION))
-        for clause in clauses
+        named_contract(key, each.name, check_unit(setting, solver, each.test, BOOLEAN, CONDITION))
+        for each in clauses
     ]
 
 
@@ -101,10 +117,10 @@ def check_function(
     if declaration.measure is not None:
         role = Role("measure-misfit", "", "")
         measure = check_unit(setting, solver, declaration.measure, NUMBER, role)
-    preconditions = check_contracts(setting, solver, declaration.preconditions)
+    preconditions = check_contracts(setting, solver, "precondition", declaration.preconditions)
     if declaration.postconditions:
         solver.locals[declaration.result_slot] = outcome
-    postconditions = check_contracts(setting, solver, declaration.postconditions)
+    postconditions = check_contracts(setting, solver, "postcondition", declaration.postconditions)
     in_example = replace(setting, is_example=True) if declaration.examples else setting
     examples = [check_example(in_example, solver, signature, each) for each in declaration.examples]
     function = Function(

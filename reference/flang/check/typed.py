@@ -316,6 +316,9 @@ class Parameter:
 
 @dataclass(slots=True)
 class Contract:
+    """It fails with the message `key`, which is given the `name`."""
+
+    key: str
     name: str
     test: Expr
 

@@ -7,7 +7,7 @@ from time import perf_counter
 
 from flang.check.disk import Disk, Unreadable, read_input, walk_files
 from flang.check.linked import Module
-from flang.check.load import Entry, open_entry
+from flang.check.load import Entry, is_model_path, open_entry
 from flang.check.search import open_library
 from flang.check.stages import Linking, check_stages, has_errors, link_program
 from flang.check.typed import Program
@@ -47,6 +47,10 @@ class CheckError(CommandError):
         self.modules = modules
 
 
+def is_source_path(path: str) -> bool:
+    return path.endswith(".flang") or is_model_path(path)
+
+
 def source_paths(invocation: Invocation, disk: Disk) -> list[str]:
     """The paths of the command line, with each directory replaced by the sources under it."""
     paths = []
@@ -57,7 +61,7 @@ def source_paths(invocation: Invocation, disk: Disk) -> list[str]:
         found = walk_files(disk, path)
         if isinstance(found, Unreadable):
             raise unreadable(invocation, found)
-        sources = [join(path, name) for name in found if name.endswith(".flang")]
+        sources = [join(path, name) for name in found if is_source_path(name)]
         if not sources:
             raise wrong_call(invocation, say("cli-no-sources", quote(path)))
         paths += sources

@@ -4,7 +4,7 @@ Arguments arrive as data, the outside form of a value, and are admitted one by o
 The driver in C makes the same checks in the same order.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from flang.check import types
@@ -17,7 +17,10 @@ from flang.evaluate.lists import List, items_of, list_of
 from flang.evaluate.machine import Machine
 from flang.evaluate.reading import NON_FINITE
 from flang.evaluate.ropes import Rope
+from flang.evaluate.union import bare_variant, is_bare_union
 from flang.evaluate.values import EvaluationError, Shape, Value, fields_of
+from flang.evaluate.writing import plain_json
+from flang.library.json import print_json
 from flang.library.numbers import number_text
 from flang.messages import Message, say
 
@@ -96,6 +99,9 @@ class Admission:
         return admitted
 
     def admit(self, data: Value, wanted: Type, path: Path) -> Value:
+        if self.is_plain and is_bare_union(self.entry.program, wanted):
+            data = bare_variant(data, print_json(plain_json(data), False))
+            return replace(self, is_plain=False).admit(data, wanted, path)
         if self.is_plain:
             data = as_written_plainly(self.entry.program, data, wanted)
         match wanted, data:
@@ -146,8 +152,9 @@ class Admission:
         for member in members:
             if member.name not in given and not isinstance(member.type, types.OptionalType):
                 raise self.refusal("entry-missing-field", path, wanted, member.name)
-            field_type = substitute(member.type, wanted.arguments)
-            fields.append(self.admit(given.get(member.name), field_type, (f".{member.name}", path)))
+            field_type, inner = substitute(member.type, wanted.arguments), (f".{member.name}", path)
+            is_given = member.name in given
+            fields.append(self.admit(given[member.name], field_type, inner) if is_given else None)
         return fields
 
     def admit_function(self, data: Value, wanted: Type, path: Path) -> Value:

@@ -159,8 +159,8 @@ def with_result_range(function: Function, code: Code) -> Code:
 
 def with_contracts(translator: Translator, code: Code) -> Code:
     function = translator.routine.function
-    test_before = clause_tests(translator, "precondition", function.preconditions)
-    test_after = clause_tests(translator, "postcondition", function.postconditions)
+    test_before = clause_tests(translator, function.preconditions)
+    test_after = clause_tests(translator, function.postconditions)
 
     def run(frame: Frame) -> Value:
         test_before(frame)
@@ -173,17 +173,17 @@ def with_contracts(translator: Translator, code: Code) -> Code:
     return run
 
 
-def clause_tests(translator: Translator, key: str, clauses: list[Contract]) -> Code:
+def clause_tests(translator: Translator, clauses: list[Contract]) -> Code:
     runtime, function = translator.runtime, translator.routine.function
-    tests = [(clause.name, translator.translate(clause.test, False)) for clause in clauses]
+    tests = [(clause, translator.translate(clause.test, False)) for clause in clauses]
 
     def run(frame: Frame) -> None:
         if runtime.is_in_clause:
             return
         runtime.is_in_clause = True
-        for name, test in tests:
+        for clause, test in tests:
             if not test(frame):
-                raise EvaluationError(say(key, name, function.name))
+                raise EvaluationError(say(clause.key, clause.name, function.name))
         runtime.is_in_clause = False
 
     return run

@@ -2,6 +2,7 @@
 
 from flang.evaluate.lists import List, items_of
 from flang.evaluate.ropes import Rope, text_of
+from flang.evaluate.union import bare_value, is_bare_variant
 from flang.evaluate.values import Value, fields_of
 from flang.library.json import Json, quote
 from flang.library.numbers import exact_number_text
@@ -15,6 +16,8 @@ def plain_json(value: Value) -> Json:
             return text_of(value)
         case List():
             return [plain_json(item) for item in items_of(value)]
+        case (shape, *parts) if is_bare_variant(shape):
+            return plain_json(bare_value(shape.name, parts))
         case _:
             fields: Json = {name: plain_json(field) for name, field in fields_of(value).items()}
             return fields if value[0].name is None else {"variant": value[0].name, "fields": fields}

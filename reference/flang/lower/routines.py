@@ -134,35 +134,35 @@ def lower_body(world: World, builder: Builder, position: int, arguments: list[Te
         builder.slots[each.binder.slot] = argument
     builder.quiet = [each.binder.slot for each in function.parameters]
     enter_function(world, builder, function)
-    lower_contracts(world, builder, "precondition", function.preconditions)
+    lower_contracts(world, builder, function.preconditions)
     if not function.postconditions:
         lower_exit(world, builder, function.body, True)
         return
     value = as_atom(builder, "result", lower_value(world, builder, function.body))
     builder.slots[function.result_slot] = checked_result(world, builder, function.body.span, value)
-    lower_contracts(world, builder, "postcondition", function.postconditions)
+    lower_contracts(world, builder, function.postconditions)
     write(builder, Leave(value))
 
 
-def lower_contracts(world: World, builder: Builder, key: str, contracts: list[Contract]) -> None:
+def lower_contracts(world: World, builder: Builder, contracts: list[Contract]) -> None:
     if not contracts:
         return
     if builder.current not in world.skippers:
-        test_contracts(world, builder, key, contracts)
+        test_contracts(world, builder, contracts)
         return
     is_nested = as_atom(builder, "in clause", test_term(world, "in clause", []))
     outer = swap_block(builder, [])
-    test_contracts(world, builder, key, contracts)
+    test_contracts(world, builder, contracts)
     write_unless(builder, is_nested, swap_block(builder, outer))
 
 
-def test_contracts(world: World, builder: Builder, key: str, contracts: list[Contract]) -> None:
+def test_contracts(world: World, builder: Builder, contracts: list[Contract]) -> None:
     name = text_term(world.functions[builder.current].name)
     set_in_clause(world, builder, True)
     for each in contracts:
         test = lower_test(world, builder, each.test)
         locate(world, builder, each.test.span)
-        insist(builder, test, key, [text_term(each.name), name])
+        insist(builder, test, each.key, [text_term(each.name), name])
     set_in_clause(world, builder, False)
 
 

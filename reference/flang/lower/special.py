@@ -206,7 +206,7 @@ def measure_function(function: Function) -> Function:
 def copy_contracts(
     specialiser: Specialiser, arguments: list[int], contracts: list[Contract]
 ) -> list[Contract]:
-    return [Contract(each.name, copy_expr(specialiser, arguments, each.test)) for each in contracts]
+    return [replace(each, test=copy_expr(specialiser, arguments, each.test)) for each in contracts]
 
 
 def copy_exprs(specialiser: Specialiser, arguments: list[int], exprs: list[Expr]) -> list[Expr]:
