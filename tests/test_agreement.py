@@ -18,13 +18,12 @@ from flang.emit import target
 from flang.syntax.keywords import load_lexicon
 from flang.syntax.parser import parse_file
 from support.command_line import run_native, run_reference
-from support.mutations import mutation
+from support.mutations import corpus, mutation
 from support.random_programs import random_module, random_program
 
 ROOT = Path(__file__).parents[1]
 COMPILER = ROOT / "self/main.flang"
-FOLDERS = ["examples", "language/library", "tests/programs", "tests/conformance"]
-PROGRAMS = [path for folder in FOLDERS for path in sorted((ROOT / folder).rglob("*.flang"))]
+PROGRAMS = corpus()
 MUTATIONS, RANDOM_PROGRAMS, BATCH = 300, 300, 10
 
 SYNTAX = ["dump --stage tokens", "dump --stage tree"]

@@ -51,7 +51,7 @@ def test_the_program_in_the_readme_passes_its_example():
 
 def test_the_first_steps_in_the_readme_work(flang, tmp_path):
     require_tool("cc")
-    (script,) = [block for block in blocks(ROOT / "README.md", "sh") if "primes" in block]
+    script = "".join(block for block in blocks(ROOT / "README.md", "sh") if "examples/" in block)
     links = {
         "build/flang": flang,
         "examples": ROOT / "examples",
@@ -64,6 +64,7 @@ def test_the_first_steps_in_the_readme_work(flang, tmp_path):
     shown = subprocess.check_output(["sh", "-ec", script], cwd=tmp_path, env=environment, text=True)
     assert "[2, 3, 5, 7, 11, 13, 17, 19, 23, 29]\n" in shown
     assert "\n     8 the\n" in shown
+    assert '{"ok":true,' in shown
 
 
 def patched(source, difference):
@@ -86,16 +87,21 @@ def transcript(session, directory, environment):
 
 
 def follow(page, file, flang, directory):
-    """Write a page's program into a file, block by block, and try each command on the way."""
+    """Write a page's program into a file, block by block, and try each command on the way.
+
+    A block that has a name after its language is a file of its own.
+    """
     (directory / "bin").mkdir()
     (directory / "bin/flang").symlink_to(flang)
     environment = {"PATH": f"{directory / 'bin'}:{os.environ['PATH']}", "CFLAGS": "-O0"}
     source = ""
-    for language, block in re.findall(
-        r"^```(\w*)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S
+    for language, name, block in re.findall(
+        r"^```(\w*) ?(\S*)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S
     ):
         match language:
-            case "flang":
+            case _ if name:
+                (directory / name).write_text(block, "utf-8")
+            case "flang" | "fts":
                 source = f"{source}\n{block}" if source else block
             case "diff":
                 source = patched(source, block)
@@ -112,6 +118,13 @@ def test_the_tutorial_shows_what_its_reader_sees(flang, tmp_path):
 
 def test_the_page_on_processes_shows_what_its_reader_sees(flang, tmp_path):
     follow(ROOT / "docs/processes.md", "bank.flang", flang, tmp_path)
+
+
+@pytest.mark.slow
+def test_the_page_on_models_shows_what_its_reader_sees(flang, tmp_path):
+    require_tool("cc")
+    (tmp_path / "self").symlink_to(ROOT / "self")
+    follow(ROOT / "docs/models.md", "hire.fts", flang, tmp_path)
 
 
 def test_the_page_on_checks_shows_the_real_report(flang, tmp_path):

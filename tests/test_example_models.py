@@ -10,6 +10,7 @@ from support.command_line import run_native
 FOLDER = data_root() / "examples/models"
 MODELS = sorted(FOLDER.glob("*.fts"))
 OUTPUTS = {
+    "checkout": '"200 for the goods and 8 for delivery by courier: 208 in all"\n',
     "delivery": '{"utility":"Charge","result":8}\n',
     "loans": '{"utility":"Score","result":90}\n',
     "vacation": '{"utility":"Отпуск","result":46}\n',
@@ -23,7 +24,14 @@ def test_a_model_passes_its_examples_and_gets_no_warning(flang, path):
     assert {each["code"] for each in advisories} <= {"FTS_RULE_OVERLAP"}
 
 
-@pytest.mark.parametrize("path", MODELS, ids=lambda path: path.stem)
+def test_the_examples_pass_as_those_of_programs_too(flang):
+    for path in *MODELS, FOLDER / "checkout.flang":
+        reply = run_native(flang, ["test", path, "--json"])
+        assert (reply.status, reply.json["failed"]) == (0, 0)
+        assert reply.json["total"] > 0
+
+
+@pytest.mark.parametrize("path", [*MODELS, FOLDER / "checkout.flang"], ids=lambda path: path.stem)
 def test_the_command_in_the_comment_works(flang, path, monkeypatch):
     monkeypatch.chdir(data_root())
     command = path.read_text("utf-8").split("//   flang ")[1].split("\n")[0]

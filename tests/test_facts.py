@@ -7,8 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from flang.root import data_root
 from support.command_line import run_native, run_reference, write_files
 
+MODELS = data_root() / "examples/models"
 PROGRAM = """\
 module «Shop»
   uses «Lists»
@@ -377,6 +379,49 @@ def test_the_reference_says_that_it_takes_flang():
     reply = run_reference(["facts", "shop.flang", "--claims", "[]"])
     assert reply.status == 2
     assert "use flang" in reply.err
+
+
+def test_claims_about_the_example_models(flang):
+    claims = [
+        "Charge of order equals field delivery of fact invoice",
+        "Carrier of order equals field carrier of fact invoice",
+        "Charge of invoice equals 27",
+    ]
+    facts = MODELS / "delivery.facts.json"
+    results = judge(flang, claims, source=MODELS / "delivery.fts", facts=facts)
+    assert statuses(results) == ["verified", "verified", "refused"]
+    claims = ["Отпуск от геолог равен поле дней факта заявление"]
+    facts = MODELS / "vacation.facts.json"
+    (found,) = judge(flang, claims, source=MODELS / "vacation.fts", facts=facts)
+    assert found["why"] == "неверно, что 46 равен 45; использованы факты: «геолог», «заявление»"
+
+
+def test_states_and_properties_of_a_model(flang):
+    model = """\
+category Gate
+  object Pass
+    stamp is state Stamped
+    age may be number
+  utility Stamp
+    accepts Pass
+    returns Stamped
+    starts with null
+    rule Adult
+      if age is at least 18
+      then result equals field stamp
+    property Known
+      result is not equal to null
+"""
+    facts = {
+        "a": {"stamp": "red", "age": 30, "x": 1},
+        "b": {"stamp": 1, "age": 3},
+        "c": {"stamp": 1},
+    }
+    write_files({"gate.fts": model, "facts.json": json.dumps(facts)})
+    results = judge(flang, [f'Stamp of {name} equals "red"' for name in facts], source="gate.fts")
+    assert statuses(results) == ["verified", "refused", "refused"]
+    codes = [each["steps"][-1]["code"] for each in results[1:]]
+    assert codes == ["FTS_UTILITY_PROPERTY", "FTS_UTILITY_INPUT"]
 
 
 def mutated(text, chance):

@@ -14,16 +14,24 @@ from flang.check.stages import check_path
 from flang.check.totality import check_totality
 from flang.root import data_root
 from flang.stack import on_large_stack
-from support.cases import VALID_CASES, built_subject, declares_a_process, file_subject, subject_of
+from support.cases import (
+    VALID_CASES,
+    built_subject,
+    declares_a_process,
+    file_subject,
+    imports_a_model,
+    subject_of,
+)
 from support.compiled import FLAVOURS, QUICK, SANITIZED
 from support.grid import differences, grid_points
 from support.random_programs import random_module
 
 SERVED = Path(__file__).parent / "programs/served.flang"
+EXAMPLES = sorted(data_root().glob("examples/**/*.flang"))
 FILES = [
     SERVED,
     *(case.path for case in VALID_CASES),
-    *sorted(p for p in data_root().glob("examples/**/*.flang") if not declares_a_process(p)),
+    *(path for path in EXAMPLES if not declares_a_process(path) and not imports_a_model(path)),
 ]
 POINTS_PER_FUNCTION = 6
 PROGRAMS_PER_BUILD = 20

@@ -54,6 +54,11 @@ def declares_a_process(path):
     return bool(re.search("^(process|процесс) ", path.read_text("utf-8", "replace"), re.M))
 
 
+def imports_a_model(path):
+    """flang0 cannot read such a program."""
+    return bool(re.search(r'^ *uses .*\.fts"', path.read_text("utf-8", "replace"), re.M))
+
+
 def read_case(path):
     lines = re.split(r"\r\n|\r|\n", path.read_bytes().decode(errors="replace"))
     errors = {(at, code) for at, line in enumerate(lines, 1) for code in ERROR.findall(line)}

@@ -10,6 +10,8 @@ import re
 from functools import cache
 from pathlib import Path
 
+from .cases import imports_a_model
+
 ROOT = Path(__file__).parents[2]
 FOLDERS = ["examples", "language/library", "tests/programs", "tests/conformance"]
 
@@ -195,7 +197,8 @@ def mutate(text: str, seed: int) -> str:
 
 @cache
 def corpus():
-    return [path for folder in FOLDERS for path in sorted((ROOT / folder).rglob("*.flang"))]
+    paths = [path for folder in FOLDERS for path in sorted((ROOT / folder).rglob("*.flang"))]
+    return [path for path in paths if not imports_a_model(path)]
 
 
 def mutation(seed: int) -> tuple[Path, bytes]:
