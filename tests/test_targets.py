@@ -199,6 +199,15 @@ def test_numbers_and_positions(leaning):
 
 @slow
 @every_target
+def test_a_scan_keeps_its_place(leaning):
+    rests = {"": "", "  ": "", " 🌍a b": "a b", " ' 🌍": " 🌍", "  !a": "spare", " '": ""}
+    rests[" " * 600 + "a🌍" * 300] = "a🌍" * 300
+    questions = [(request("Unspaced", text, " spare"), rest) for text, rest in rests.items()]
+    assert not wrong_answers(leaning.driver, questions)
+
+
+@slow
+@every_target
 def test_long_chains_and_deep_calls(leaning):
     questions = [
         *DEEP_CALLS,

@@ -6,6 +6,8 @@
 
 // The log of a constant, whose array is never written.
 const $FROZEN = [];
+// The log of a list that is the only view of its array. Most lists stay so, and need no other.
+const $ALONE = [];
 
 class $List {
   constructor(items, log, start, length) {
@@ -38,18 +40,29 @@ class $List {
     this.seen = this.log.length;
   }
 
+  // The log, for another view or a write.
+  sharedLog() {
+    return this.log === $ALONE ? (this.log = []) : this.log;
+  }
+
   toArray() {
     return this.read().slice(this.start, this.start + this.length);
   }
 
   view(first, end) {
-    return first < end ? new $List(this.read(), this.log, this.start + first, end - first) : $EMPTY;
+    if (!(first < end)) return $EMPTY;
+    return new $List(this.read(), this.sharedLog(), this.start + first, end - first);
   }
 
   index(position) {
     if (position >= 1 && position <= this.length && Math.floor(position) === position) {
       return this.start + position - 1;
     }
+    this.refuse(position);
+  }
+
+  // Apart, so that the engine inlines `index`.
+  refuse(position) {
     const key = Number.isInteger(position) ? "item-range" : "item-fraction";
     throw $failure(key, [position, this.length]);
   }
@@ -68,10 +81,9 @@ class $List {
     return this.view(Math.max(Math.ceil(first), 1) - 1, Math.min(Math.floor(last), this.length));
   }
 
-  // Only for a list that is still being made, and ends where its array does.
+  // Only for a list that is still being made, and ends where its array's items do.
   push(item) {
-    this.items.push(item);
-    this.length++;
+    this.items[this.start + this.length++] = item;
     return this;
   }
 
@@ -82,7 +94,7 @@ class $List {
   }
 
   write(index, item) {
-    this.log.push(index, this.items[index]);
+    this.sharedLog().push(index, this.items[index]);
     this.items[index] = item;
   }
 
@@ -93,7 +105,7 @@ class $List {
     const end = this.start + this.length;
     if (end === items.length) items.push(item);
     else this.write(end, item);
-    return new $List(items, this.log, this.start, this.length + 1);
+    return new $List(items, this.sharedLog(), this.start, this.length + 1);
   }
 
   prepend(item) {
@@ -113,7 +125,7 @@ class $List {
     if (!(position >= 1 && position <= this.length && Math.floor(position) === position)) {
       return this;
     }
-    if (Object.is(this.read()[this.start + position - 1], item)) return this;
+    if ($same(this.read()[this.start + position - 1], item)) return this;
     if (!this.isWritable()) {
       const items = this.toArray();
       items[position - 1] = item;
@@ -143,7 +155,12 @@ class $List {
 }
 
 function $list(items) {
-  return new $List(items, [], 0, items.length);
+  return new $List(items, $ALONE, 0, items.length);
+}
+
+// An array that grows from nothing takes room for 17 items, so a shorter one is made to measure.
+function $room(most) {
+  return new $List(new Array(most <= 16 ? most : 0), $ALONE, 0, 0);
 }
 
 function $constant(value) {
@@ -157,7 +174,13 @@ function $arrayUpTo(last) {
   return new Array(last >= 0 ? Math.floor(last) + 1 : 0);
 }
 
+// Short loops over positions are common, and all read these.
+const $COUNTING = Array.from({ length: 256 }, (_, at) => at + 1);
+
 function $numbersFrom(start, end) {
+  if (start === 1 && end >= 1 && end <= $COUNTING.length) {
+    return new $List($COUNTING, $FROZEN, 0, Math.floor(end));
+  }
   const numbers = $arrayUpTo(end - start);
   for (let at = 0; at < numbers.length; at++) numbers[at] = start++;
   return $list(numbers);

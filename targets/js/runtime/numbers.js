@@ -7,6 +7,11 @@ function $isNat(number) {
   return Number.isSafeInteger(number) && number >= 0;
 }
 
+// `Object.is`, which the engine calls unless it knows the types.
+function $same(left, right) {
+  return left === right ? left !== 0 || 1 / left === 1 / right : left !== left && right !== right;
+}
+
 // NaN if the text does not fit. `trim` strips just the characters that flang does.
 function $readNumber(text) {
   const numeral = $units(text).trim();

@@ -149,6 +149,7 @@ function $split(text, separator) {
 }
 
 function $charCode(text) {
+  if (typeof text === "string" && text.length > 0) return text.charCodeAt(0);
   if (text.length === 0) throw $failure("code-of-empty");
   return $units(text instanceof $Join ? $charAt(text, 0) : text).codePointAt(0);
 }

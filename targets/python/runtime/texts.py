@@ -7,7 +7,7 @@ Strings. Python copies a `str` to join or cut it, so a long result is a `Long`, 
 from __future__ import annotations
 
 import hashlib
-from functools import reduce
+from functools import lru_cache, reduce
 from math import ceil
 
 from . import numbers
@@ -161,11 +161,13 @@ def find(text: Text, sought: Text, start: float) -> float:
     return text.find(str(sought), ceil(max(start, 1.0)) - 1) + 1.0
 
 
+# A key is often looked up and then put.
+@lru_cache(maxsize=64)
 def quick_hash(text: str) -> float:
     mixed = 0
-    for code in map(ord, text + "\0"):
+    for code in text.encode() if text.isascii() else map(ord, text):
         mixed = (mixed + code) * 1000003 & 0xFFFFFFFF
-    return float(mixed)
+    return float(mixed * 1000003 & 0xFFFFFFFF)
 
 
 def hash256(text: str) -> str:
