@@ -26,23 +26,23 @@ RULE = """\
 """
 
 
-def check_seconds(compiler: Path, scratch: Path, rules: int, count: int) -> float:
+def check_seconds(command: list[str | Path], scratch: Path, rules: int, count: int) -> float:
     model = scratch / "rules.fts"
     model.write_text(HEADER + "".join(map(RULE.format, range(rules))), "utf-8")
-    words: list[str | Path] = [compiler, "fts", "check", "--no-coverage", model]
-    return median(measure(words, scratch).seconds for _ in range(count))
+    return median(measure([*command, model], scratch).seconds for _ in range(count))
 
 
 def fts_figures(compiler: Path, scratch: Path, count: int) -> list[Figure]:
     typical = data_root() / "examples/models/delivery.fts"
-    large, larger = (check_seconds(compiler, scratch, n, count) for n in (RULES, RULES * 4))
-    return [
-        Figure(
-            f"`flang fts check` of {len(typical.read_bytes().splitlines())} lines, with advisories",
-            median_milliseconds([compiler, "fts", "check", typical], scratch),
-            " ms",
-            10,
-        ),
-        Figure(f"`flang fts check --no-coverage` of {RULES:,} rules", large, " s", 1),
-        Figure("The same of four times as many, against that", larger / large, "×", 5),
-    ]
+    lines = len(typical.read_bytes().splitlines())
+    figures = []
+    for usual, quickest in [("fts check", "fts check --no-coverage"), ("check", "check")]:
+        small = median_milliseconds([compiler, *usual.split(), typical], scratch)
+        command: list[str | Path] = [compiler, *quickest.split()]
+        large, larger = (check_seconds(command, scratch, n, count) for n in (RULES, RULES * 4))
+        figures += [
+            Figure(f"`flang {usual}` of a model of {lines} lines", small, " ms", 10),
+            Figure(f"`flang {quickest}` of {RULES:,} rules", large, " s", 1),
+            Figure("The same of four times as many, against that", larger / large, "×", 5),
+        ]
+    return figures

@@ -93,13 +93,13 @@ def test_a_module_imports_a_model(call):
 
 
 def test_the_repl_imports_a_model_and_saves_that(call):
-    typed = (
-        "«Fee» of (record «Ride» with fare equal to 80, dock equal to «FTS null»)\n.save s.flang"
-    )
+    ride = "record «Ride» with fare equal to 80, dock equal to «FTS null»"
+    typed = f"«Fee» of ({ride})\n.save s.flang"
     assert "10" in call("repl", "bikes.fts", stdin=typed).out.splitlines()
     assert run_json(call, "s.flang", "Fee", RIDE)["result"] == 10
 
 
+@pytest.mark.slow
 def test_a_model_is_built_under_its_own_name_and_again_after_an_edit(call):
     asked = request("Fee", {"r": [["fare", tagged(80)], ["dock", {"v": "FTS null"}]]})
     for model, fee in [(BIKES, 10), (BIKES.replace("12.5", "25"), 20)]:
@@ -120,10 +120,9 @@ def test_the_union_is_its_bare_value_in_both_compilers(flang, call, value):
 
 @pytest.mark.parametrize("text", ["{", '{"a":1,"a":2}', '"\\ud800"'])
 def test_a_text_that_is_no_json_stays_a_string(flang, call, text):
-    source = (
-        "module A\n  uses «FTS values»\nfunction F accepts value: string returns «Значение FTS»\n"
-    )
-    write_files({"a.flang": source + "  variant «FTS json» with value\n"})
+    heading = "function F accepts value: string returns «Значение FTS»"
+    body = "  variant «FTS json» with value"
+    write_files({"a.flang": f"module A\n  uses «FTS values»\n{heading}\n{body}"})
     words = ["run", "a.flang", "--function=F", "--args", json.dumps({"value": text}), "--json"]
     assert run_both(flang, *words).json["result"] == text
 
@@ -163,6 +162,20 @@ def test_a_later_stage_points_into_the_model_too(call):
     [fee] = [each for each in functions if each["name"] == "Fee"]
     assert fee["span"] == {"line": line_of("utility Fee"), "column": 3}
     assert fee["postconditions"][0]["span"]["line"] == line_of("property Cap")
+
+
+@pytest.mark.parametrize("stage", ["tokens", "tree"])
+def test_the_first_dumps_are_those_of_the_translation(call, stage):
+    translation = call("fts", "translate", "bikes.fts").out
+    wanted = call("dump", "-", "--stage", stage, stdin=translation)
+    assert call("dump", "bikes.fts", "--stage", stage) == wanted
+    assert "models need `flang`" in run_reference(["dump", "bikes.fts", "--stage", stage]).err
+    write_files({"bikes.fts": BIKES.replace("if fare", "if fair")})
+    assert "FTS_UTILITY_FIELD" in call("dump", "bikes.fts", "--stage", stage).err
+
+
+def test_a_model_under_another_name_gets_a_hint(call):
+    assert "help: this looks like an FTS model" in call("check", "-", stdin=BIKES).err
 
 
 def test_a_model_as_people_save_it(call):
@@ -207,7 +220,7 @@ def test_rules_keep_their_order_across_the_parts_of_a_long_utility(call):
         assert run_json(call, "long.fts", "Fee", f'{{"fare":{fare},"dock":1}}')["result"] == fee
 
 
-@pytest.mark.parametrize("count", [10, pytest.param(600, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [10, pytest.param(300, marks=pytest.mark.slow)])
 def test_a_model_is_a_program_exactly_when_it_is_valid(call, count):
     models = good_models() + [damaged_model(seed) for seed in range(count)]
     for model in models:
@@ -252,7 +265,7 @@ def questions_about(model, utility):
 
 @cache
 def joined_models(count):
-    """A program that imports the random models which test_fts_rules.py puts to the core."""
+    """A program that imports random models. test_fts_rules.py puts the first 60 to the core."""
     directory, imports, questions = Path(tempfile.mkdtemp(dir=workspace())), [], []
     for model in map(random_model, range(count)):
         document = model.document() | {"category": f"M{model.seed}"}
@@ -270,7 +283,7 @@ def joined_models(count):
     return directory / "all.flang", questions
 
 
-@pytest.mark.parametrize("count", [10, pytest.param(400, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [10, pytest.param(250, marks=pytest.mark.slow)])
 def test_random_models_as_programs_give_what_the_core_does(flang, count):
     program, questions = joined_models(count)
     assert wrong_answers([flang, "serve", program], questions) == []

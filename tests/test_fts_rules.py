@@ -285,7 +285,7 @@ def printed(result):
     return result
 
 
-@pytest.mark.parametrize("seeds", [range(2), pytest.param(range(2, 30), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [range(2), pytest.param(range(2, 60), marks=pytest.mark.slow)])
 def test_random_models_give_what_the_definition_says(flang, tmp_path, seeds):
     for model in map(random_model, seeds):
         for called in model.utilities:

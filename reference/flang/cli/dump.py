@@ -4,7 +4,7 @@ The first two stages read the entry alone, so they work on a file whose imports 
 """
 
 from flang.check.disk import Disk
-from flang.check.load import blank_syntax, content_fault, new_module
+from flang.check.load import blank_syntax, content_fault, is_model_path, new_module
 from flang.check.search import readable_text
 from flang.cli.invocation import Invocation, wants_json
 from flang.cli.output import FINE, timed, write_json, write_output
@@ -48,7 +48,8 @@ def dump_checked(invocation: Invocation, stage: str) -> str:
 
 def dump_command(invocation: Invocation) -> int:
     stage = invocation.flags["--stage"]
-    text = (dump_syntax if stage in ("tokens", "tree") else dump_checked)(invocation, stage)
+    is_syntax = stage in ("tokens", "tree") and not is_model_path(invocation.paths[0])
+    text = (dump_syntax if is_syntax else dump_checked)(invocation, stage)
     if wants_json(invocation):
         write_json(invocation, {"stage": stage, "text": text}, True)
     else:
