@@ -8,7 +8,6 @@ from .targets import target_file
 
 STEPS = 1_500
 WIDTH = 300
-CELLS = 400
 
 
 def own_words(target):
@@ -47,16 +46,15 @@ def wide_parts():
     listed, given = ", ".join(names), [*range(WIDTH - 2), "a", [5, 6]]
     opening = f"let {listed} from wide"
     mapping = f"map {names[-1]} as p0 → variant Broad with {listed}"
-    cells = [f"let p{at} equals «Cell of» of (x plus {at})" for at in range(CELLS)]
-    reading = "let Full with size as size{0} from p{0} else 0"
-    cells += [reading.format(at) for at in range(CELLS)]
-    sizes = " plus ".join(f"size{at}" for at in range(CELLS))
+    cells = [f"let p{at} equals «Cell of» of (x plus {at})" for at in range(WIDTH)]
+    adding = "let x equals match p{}\n    case Full with size then x plus size\n    case any then 0"
+    cells += [adding.format(at) for at in range(WIDTH)]
     parts = [
         "type «Cell»\n  variant Hollow\n  variant Full contains size: number\n",
         "object «Wide»\n" + "".join(f"  {place}\n" for place in places),
         f"type «Span»\n  variant Narrow\n  variant Broad contains {', '.join(places)}\n",
         function("Cell of", "size: number", "«Cell»", ["variant Full with size"]),
-        function("Cells", "x: number", "number", [*cells, sizes]),
+        function("Cells", "x: number", "number", [*cells, "x"]),
         function("Turn", "wide: «Wide», p0: number", "«Wide»", ["record «Wide» from wide with p0"]),
         function("Spans", "wide: «Wide»", "list «Span»", [opening, mapping]),
         function("Alike", "left: «Span», right: «Span»", "boolean", ["left equals right"]),
@@ -65,7 +63,7 @@ def wide_parts():
     five, six = ([["p0", tagged(first)], *rest] for first in (5, 6))
     spans = [{"v": "Broad", "f": five}, {"v": "Broad", "f": six}]
     return parts, [
-        (request("Cells", 1), sum(range(1, CELLS + 1))),
+        (request("Cells", 1), 1 + sum(range(1, WIDTH + 1))),
         (request("Turn", {"r": five}, 6), {"r": six}),
         (request("Spans", {"r": five}), spans),
         (request("Alike", spans[0], spans[0]), True),
