@@ -49,7 +49,13 @@ IDLE_SOURCES = {
 UNOPTIMISED = tuple(
     f"{folder}/{name}.flang" for folder, names in IDLE_SOURCES.items() for name in names.split()
 )
-UNOPTIMISED_FLAGS = ("-O0", "-fno-sanitize=undefined", "-fno-stack-protector")
+# With a frame pointer, the addresses of locals are shorter, and such code a tenth smaller.
+UNOPTIMISED_FLAGS = (
+    "-O0",
+    "-fno-sanitize=undefined",
+    "-fno-stack-protector",
+    "-fno-omit-frame-pointer",
+)
 MODULE_NAME = re.compile("(?:^| for the )module («.*»)", re.MULTILINE)
 # Files to a process. Zig takes as long to start as to compile a small one.
 MAX_BATCH = 8
