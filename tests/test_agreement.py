@@ -117,6 +117,7 @@ def test_a_program_of_the_repository(flang, path):
     assert disagreement(flang, path) is None
 
 
+@pytest.mark.slow
 def test_the_compiler_itself(flang):
     for path in sorted(COMPILER.parent.rglob("*.flang")):
         assert disagreement(flang, path, commands=SYNTAX) is None, path

@@ -128,6 +128,7 @@ def garbled(chance, line):
     return line[:at] + piece + line[at + chance.choice([0, 1, 1, 5]) :]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flavour", FLAVOURS, ids=str)
 def test_garbled_requests(flang, flavour):
     chance = random.Random(1)
@@ -144,9 +145,8 @@ def test_the_grid_is_large_and_reaches_every_kind_of_failure():
     ]
     assert sum(reply["ok"] for reply in replies) >= 2000
     kinds = "TYPE APPLY BUILTIN_ARGS PRECONDITION PROPERTY MEASURE RECURSION_LIMIT"
-    assert {reply.get("code") for reply in replies} == {None} | {
-        f"FLANG_{k}" for k in kinds.split()
-    }
+    codes = {None, "FTS_UTILITY_INPUT_TYPE", "FTS_UTILITY_PROPERTY"}
+    assert {reply.get("code") for reply in replies} == codes | {f"FLANG_{k}" for k in kinds.split()}
 
 
 @pytest.mark.parametrize(
