@@ -299,7 +299,7 @@ def test_an_error_in_the_sources_is_shown_and_leaves_no_old_release(tmp_path):
 @pytest.mark.slow
 def test_an_edit_of_the_printer_is_compiled_alone_caught_and_undone(bootstrapped, tmp_path):
     checkout = copy_checkout(tmp_path / "checkout", bootstrapped)
-    printer = edit(checkout / "self/emit/c", 'for (;;) {"', 'while (1) {"')
+    printer = edit(checkout / "self/emit/c", "for (;;$", "for ( ;;$")
     (checkout / "self/cli/.#main.flang").symlink_to("an editor's lock")
     done = run_pipeline(checkout)
     assert done.returncode == 1
@@ -307,12 +307,12 @@ def test_an_edit_of_the_printer_is_compiled_alone_caught_and_undone(bootstrapped
     assert "no fixed point at stage 1: C₁, printed by flang₁, differs from C₀" in done.stderr
     file, line, function = re.search(
         r"^(\w+\.c):(\d+), in the function («.*» in «.*»):\n"
-        r"  C₀: +for \(;;\) \{\n  C₁: +while \(1\) \{$",
+        r"  C₀: +for \(;;\) \{\n  C₁: +for \( ;;\) \{$",
         done.stderr,
         re.MULTILINE,
     ).groups()
     above = (checkout / "build/stage1/c" / file).read_text("utf-8").split("\n")[: int(line)]
-    assert [text.strip() for text in above].index("while (1) {") == int(line) - 1
+    assert [text.strip() for text in above].index("for ( ;;) {") == int(line) - 1
     assert [text for text in above if text.startswith("/* «")][-1] == f"/* {function} */"
     assert not (checkout / "dist").exists()
     assert not (checkout / "build/flang").exists()
@@ -320,7 +320,7 @@ def test_an_edit_of_the_printer_is_compiled_alone_caught_and_undone(bootstrapped
     done = run_pipeline(checkout, "compare", "examples/primes.flang")
     assert done.returncode == 1
     assert "the compilers first differ at the stage emit, on examples/primes.flang" in done.stderr
-    assert re.search(r"in the function «.*\n  flang0: +for .*\n  flang:  +while ", done.stderr)
+    assert re.search(r"in the function «.*\n  flang0: +for \(;.*\n  flang:  +for \( ;", done.stderr)
 
     shutil.copy(data_root() / printer.relative_to(checkout), printer)
     for path in "stage2/flang", "stage2/c/flang_text.c", "stage2/objects/flang_list.o":

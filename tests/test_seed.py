@@ -195,9 +195,9 @@ def test_a_release_builds_later_sources_with_bsd_make(bootstrapped, bare_path, t
 @pytest.mark.slow
 def test_a_quick_build_after_a_bootstrap_compiles_one_file(bootstrapped, bare_path, tmp_path):
     checkout = copy_checkout(tmp_path / "checkout", bootstrapped)
-    edit(checkout / "self/emit/c", 'for (;;) {"', 'while (1) {"')
+    edit(checkout / "self/emit/c", "for (;;$", "for ( ;;$")
     before = times_under(checkout / "build")
     succeed(run_make(checkout, bare_path, "quick"))
     assert len(compiled_since(before, checkout / "build")) == 1
     emit = [checkout / "build/flang", "emit", "examples/primes.flang", "--target", "c"]
-    assert b"while (1) {" in subprocess.check_output(emit, cwd=checkout)
+    assert b"for ( ;;" in subprocess.check_output(emit, cwd=checkout)
