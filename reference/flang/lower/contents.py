@@ -25,6 +25,11 @@ def term_operands(term: Term) -> list[Term]:
     return [term.subject] if isinstance(term, HasCase) else []
 
 
+def operands_in(term: Term, name: str) -> list[Term]:
+    """None, if the term is not that operation."""
+    return term.operands if isinstance(term, Operate) and term.operation.name == name else []
+
+
 def own_terms(action: Action) -> list[Term]:
     """The terms of an action, without those of its blocks."""
     match action:

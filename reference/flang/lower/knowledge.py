@@ -32,6 +32,7 @@ from flang.lower.bounds import (
     sum_bounds,
     widest,
 )
+from flang.lower.contents import operands_in
 from flang.lower.lowered import NO_LOCAL, Constant, Immediate, Invoke, Operate, Term, Use
 from flang.lower.operations import WholeRule
 from flang.lower.shapes import NATURAL_SHAPE, NUMBER_SHAPE, WEIGHT_SHAPE, WHOLE_SHAPE
@@ -237,8 +238,7 @@ def formula_of(known: Knowledge, term: Term) -> Term:
 
 def operands_of(known: Knowledge, term: Term, name: str) -> list[Term]:
     """The operands, if the term is this operation or a local that is noted to hold it."""
-    term = formula_of(known, term)
-    return term.operands if isinstance(term, Operate) and term.operation.name == name else []
+    return operands_in(formula_of(known, term), name)
 
 
 def whole_division(known: Knowledge, facts: list[Lesson], term: Operate) -> list[Term]:

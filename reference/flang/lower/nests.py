@@ -6,6 +6,7 @@ then where the next result belongs. Each turn still counts as a call one deeper.
 
 from dataclasses import replace
 
+from flang.lower.contents import operands_in
 from flang.lower.layout import Layout, Storage
 from flang.lower.lowered import (
     Action,
@@ -15,7 +16,6 @@ from flang.lower.lowered import (
     Invoke,
     Leave,
     Make,
-    Operate,
     Part,
     Perform,
     Routine,
@@ -57,8 +57,7 @@ def nest_block(position: int, block: list[Statement]) -> list[Statement]:
 
 def store_of(action: Action) -> list[Term]:
     """The field and the value, if the action writes one into a reused cell."""
-    term = action.term if isinstance(action, Perform) else None
-    return term.operands if isinstance(term, Operate) and term.operation.name == "store" else []
+    return operands_in(action.term, "store") if isinstance(action, Perform) else []
 
 
 def is_filling(action: Action) -> bool:
