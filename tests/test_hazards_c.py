@@ -33,6 +33,7 @@ UPDATING = [
     "In the update", "Before a branch", "Through a call", "After a look", "Inside a field",
     "Out of a list",
 ]  # fmt: skip
+MALFORMED = ["1e99999999999999999999", "0x1p3", "1\0", "-", ".", "1.", "1.2.3", "--1", "1-2"]
 ETERNITY = "модуль «Часы»\nфункция «Вечность»\n  возвращает число\n  «Вечность»\n"
 
 every_flavour = pytest.mark.parametrize("flavour", FLAVOURS, ids=str)
@@ -99,7 +100,10 @@ def some_doubles():
     neighbours = [math.nextafter(x, side) for x in powers for side in (0, math.inf)]
     patterns = [struct.unpack("d", draw.randbytes(8))[0] for _ in range(2_000)]
     decimals = [round(draw.uniform(-1e6, 1e6), draw.randrange(12)) for _ in range(2_000)]
-    return [x for x in powers + neighbours + patterns + decimals if math.isfinite(x)]
+    fractions = [draw.uniform(1, 2) * 2.0 ** draw.randrange(-22, 54) for _ in range(4_000)]
+    ties = [2.0**power + draw.randrange(64) / 8 for power in range(46, 52) for _ in range(40)]
+    numbers = powers + neighbours + patterns + decimals + fractions + ties
+    return [x for x in numbers if math.isfinite(x)]
 
 
 @every_flavour
@@ -120,9 +124,44 @@ def test_numerals_read_as_the_nearest_double(flavour):
         tie, f"{tie}.{'0' * 2_000}1", f"0.{'0' * 5_000}1e5001", f"1{'0' * 5_000}e-5000",
         "2.4703282292062327e-324", "2.4703282292062328e-324", "1.7976931348623158e308",
         "-1e-99999999999999999999", "0e99999999999999999999", "8.41e21", "+.5",
+        "-.5", "-0.0", " 1.5\t",
     ]  # fmt: skip
+    draw = random.Random(1)
+    numerals += [f"{draw.uniform(-1e7, 1e7):.{draw.randrange(11)}f}" for _ in range(1_000)]
     questions = [(request("Read", x), exact_number_text(float(x)).encode()) for x in numerals]
-    questions += [(request("Read", x), REFUSED) for x in ["1e99999999999999999999", "0x1p3", "1\0"]]
+    questions += [(request("Read", x), REFUSED) for x in MALFORMED]
+    assert not wrong_answers([build_file(HAZARDS, flavour).driver], questions)
+
+
+def near_multiples():
+    """Dividends at, just under and just over multiples of their divisors, of every size."""
+    draw = random.Random(1)
+    for _ in range(1_000):
+        divisor = float(draw.randrange(1, 2 ** draw.choice([2, 4, 14, 32, 52])))
+        multiple = divisor * draw.randrange(2 ** draw.choice([1, 4, 20, 38, 48]))
+        nearest = [math.nextafter(multiple, side) for side in (0, math.inf)]
+        for dividend in (multiple, multiple - 1, multiple + 0.875, -multiple, *nearest):
+            yield dividend, divisor
+
+
+@every_flavour
+def test_remainders_and_floors_of_ratios_are_exact(flavour):
+    questions = []
+    for x, y in near_multiples():
+        floor = math.floor(x / y) if x / y else x / y
+        questions.append((request("Remainder", x, y), exact_number_text(math.fmod(x, y)).encode()))
+        questions.append((request("Quotient", x, y), exact_number_text(float(floor)).encode()))
+    assert not wrong_answers([build_file(HAZARDS, flavour).driver], questions)
+
+
+def test_every_early_code_gives_its_character(driver):
+    questions = [(request("Character", code), chr(code)) for code in range(0x810)]
+    assert not wrong_answers([driver], questions)
+
+
+@every_flavour
+def test_a_huge_string_that_grows_where_it_stands_keeps_its_letters(flavour):
+    questions = [(request("Last letters", 400_000), "две буквы" * 2)]
     assert not wrong_answers([build_file(HAZARDS, flavour).driver], questions)
 
 
@@ -148,7 +187,7 @@ def test_deep_values_and_deep_calls_need_no_stack_from_the_shell(flavour):
 def test_updates_in_place_never_show_through_another_value(flavour):
     draw, program = random.Random(1), HAZARDS.with_name("sharing.flang")
     requests = [
-        request(name, draw.choices(range(11), [draw.random() for _ in range(11)], k=moves))
+        request(name, draw.choices(range(14), [draw.random() for _ in range(14)], k=moves))
         for name, moves in [("Texts", 120), ("Words", 120), ("Trees", 14)]
         for _ in range(100)
     ]
@@ -178,7 +217,7 @@ def test_all_of_the_large_stack_can_be_used_up(driver):
     assert not wrong_answers(under_limit("-s 1024", driver), questions)
 
 
-@pytest.mark.parametrize("name", GROWING)
+@pytest.mark.parametrize("name", [*GROWING, "Template", "Row"])
 def test_growing_and_shrinking_are_linear(driver, name):
     assert is_linear(driver, name, 200_000)
 

@@ -36,6 +36,14 @@ TRAPS = [
     "fold [3, 0.5] starting with 0 as sum and each → sum plus each modulo 2",
     "(item (a modulo 2 plus 1) in [1, 9007199254740991] times 3) modulo 10",
     "let held equals «Numbers from» of 0.5 and 3\n  (item a in held) modulo 2 plus length held",
+    "let x equals (length xs minus 2) divided by 3\n  let whole equals «Floor» of x\n"
+    "  (whole plus 1) modulo 2 plus whole times 0",
+    "let x equals (length s) divided by 3 times (length xs minus 2)\n"
+    "  let whole equals «Floor» of x\n  (whole plus 9) modulo 4",
+    "let row equals fold «Positions» of xs starting with [a] as row and p\n"
+    "    add (item (p minus length s modulo 2) in row plus b) to row\n  «Sum» of row",
+    "«Sum» of fold «Positions» of xs starting with [] as row and p\n"
+    "    add (if p equals length s then a else item (p minus 1) in row) to row",
 ]
 BITS = ["Bit and", "Bit or", "Bit xor", "Shift left", "Shift right"]
 
@@ -165,9 +173,10 @@ class Writer:
         lines += [self.binding() for _ in range(self.random.randrange(3))]
         a, b, result, other = (self.computed(self.number(depth)) for depth in (1, 1, 2, 2))
         again = f"«{name}» of {a} and {b} and xs and s and (fuel minus 1)"
+        twice = f"({again}) {self.pick('plus', 'modulo')} ({again})"
         lines += [
             f"  if not fuel is greater than 0 or {self.test(1)} then {result}",
-            f"  else {self.pick(again, again, f'1 plus ({again})', other)}",
+            f"  else {self.pick(again, again, f'1 plus ({again})', twice, other)}",
         ]
         return "\n".join(lines)
 

@@ -99,14 +99,18 @@ def difference_bounds(left: Bounds, right: Bounds) -> Bounds:
     return moved(result, left, -right.low) if right.low == right.high else result
 
 
+def is_bounded(bounds: Bounds) -> bool:
+    return bounds.grade >= ORDERED and bounds.low > -math.inf and bounds.high < math.inf
+
+
 def product_bounds(left: Bounds, right: Bounds) -> Bounds:
     grade = min(left.grade, right.grade)
-    if grade < WHOLE:
+    if not (is_bounded(left) and is_bounded(right)):
         return UNBOUNDED
     ends = [x * y for x in (left.low, left.high) for y in (right.low, right.high)]
     # Zero times a negative number is -0.
     keeps_zero = min(left.low, right.low) >= 0 or max(left.low, right.low) > 0
-    return between(grade if keeps_zero else WHOLE, min(ends), max(ends))
+    return between(grade if keeps_zero else min(grade, WHOLE), min(ends), max(ends))
 
 
 def is_plain_division(left: Bounds, right: Bounds) -> bool:

@@ -67,6 +67,7 @@ class Builder:
     """`slots` holds the term that each local of the function being lowered stands for.
 
     The `quiet` slots were bound after the last statement that may grow something in place.
+    `lookups` are the reads of items so far.
     """
 
     current: int
@@ -77,6 +78,7 @@ class Builder:
     constants: list[Term]
     reads: list[Assign]
     read_locals: dict[tuple[int, int], int]
+    lookups: list[Assign]
     level: int
     labels: int
     repeats: bool
@@ -85,7 +87,7 @@ class Builder:
 
 
 def start_builder() -> Builder:
-    return Builder(0, [], [], [], [], [], [], {}, 0, 0, False, [], False)
+    return Builder(0, [], [], [], [], [], [], {}, [], 0, 0, False, [], False)
 
 
 def truth(value: bool) -> Term:

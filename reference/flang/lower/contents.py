@@ -45,6 +45,15 @@ def own_terms(action: Action) -> list[Term]:
             return []
 
 
+def callees_in(action: Action) -> list[int]:
+    return [term.callee for term in own_terms(action) if isinstance(term, Invoke)]
+
+
+def is_limit(statement: Statement) -> bool:
+    term = statement.action.term if isinstance(statement.action, Perform) else None
+    return isinstance(term, Operate) and term.operation.name in ("count step", "check depth")
+
+
 def all_actions(block: list[Statement]) -> list[Action]:
     """In written order, at any depth."""
     return add_actions([], block)

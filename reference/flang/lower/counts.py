@@ -45,13 +45,15 @@ from flang.lower.lowered import (
     without,
 )
 from flang.lower.nests import build_nests
-from flang.lower.operations import consumes
+from flang.lower.operations import Nature, Operation, consumes
 from flang.lower.reuse import reuse_cells
+
+EXTEND = Operation("extend", Nature.EFFECT, "ob")  # A `join parts` that grows its first part.
 
 
 @dataclass(slots=True)
 class Signatures:
-    """By shape, and by routine and parameter."""
+    """By shape, and by routine and local."""
 
     is_counted: list[bool]
     is_owned: list[list[bool]]
@@ -63,7 +65,7 @@ class Ledger:
 
     `keepers` are like `lenders`, but pass over those that had ended by the time of the loan.
     `husks` has the positions that each leaves out. One that holds a reference has a cell of its
-    own, with blanks there.
+    own, with blanks there. `yields_lent` is whether the open branch only borrows its value.
     """
 
     current: int
@@ -74,13 +76,14 @@ class Ledger:
     keepers: list[int]
     loans: list[list[Assign]]
     husks: dict[int, list[int]]
+    yields_lent: bool
     counts: list[Count]
     block: list[Statement]
 
 
 def own_routines(routines: list[Routine], layouts: list[Layout]) -> list[Routine]:
     is_counted = [layout.tests > 0 for layout in layouts]
-    signatures = Signatures(is_counted, infer_owned(routines, is_counted))
+    signatures = Signatures(is_counted, infer_owned(routines, layouts))
     return [
         build_nests(layouts, at, reuse_cells(layouts, own_routine(signatures, at, routine)))
         for at, routine in enumerate(routines)
@@ -99,10 +102,11 @@ def own_routine(signatures: Signatures, position: int, routine: Routine) -> Rout
         [NO_LOCAL] * size,
         loans,
         {},
+        False,
         [],
         [],
     )
-    for local, is_owned in enumerate(signatures.is_owned[position]):
+    for local, is_owned in enumerate(signatures.is_owned[position][: routine.arity]):
         open_account(signatures, ledger, local, not is_owned)
     block = own_block(signatures, ledger, [], routine.block)
     return replace(routine, locals=ledger.locals, block=block, is_lent=ledger.is_lent)
@@ -234,6 +238,9 @@ def own_statement(signatures: Signatures, ledger: Ledger, statement: Statement) 
             own_assignment(signatures, ledger, action, ending)
         case Leave(term):
             post(ledger, Leave(own_exit(signatures, ledger, term, ending)))
+        case Yield() if ledger.yields_lent:
+            end_locals(ledger, ending)
+            post(ledger, action)
         case Yield(term):
             post(ledger, Yield(own_exit(signatures, ledger, term, ending)))
         case Branch():
@@ -242,7 +249,9 @@ def own_statement(signatures: Signatures, ledger: Ledger, statement: Statement) 
             flush_counts(ledger)
             ledger.is_lent[action.accumulator] = False  # Only its start may be a constant.
             open_account(signatures, ledger, action.element, True)
+            outer, ledger.yields_lent = ledger.yields_lent, False
             block = own_block(signatures, ledger, [], action.block)
+            ledger.yields_lent = outer
             post(ledger, replace(action, block=block))
             open_account(signatures, ledger, action.target, False)
             end_locals(ledger, ending)
@@ -296,14 +305,18 @@ def own_exit(signatures: Signatures, ledger: Ledger, term: Term, ending: list[in
 def own_branch(signatures: Signatures, ledger: Ledger, branch: Branch, ending: list[int]) -> None:
     flush_counts(ledger)
     alive = [local for local in ending if ledger.is_alive[local]]
-    ways = []
+    ways, outer = [], ledger.yields_lent
+    if branch.target != NO_LOCAL:
+        is_counted = signatures.is_counted[ledger.locals[branch.target].shape]
+        ledger.yields_lent = is_counted and not signatures.is_owned[ledger.current][branch.target]
     for way in branch.ways:
         for local in alive:
             ledger.is_alive[local] = True
         ways.append(Way(way.test, [], own_block(signatures, ledger, way.ending, way.block)))
     post(ledger, replace(branch, ways=ways))
     if branch.target != NO_LOCAL:
-        open_account(signatures, ledger, branch.target, False)
+        open_account(signatures, ledger, branch.target, ledger.yields_lent)
+    ledger.yields_lent = outer
 
 
 def own_term(signatures: Signatures, ledger: Ledger, term: Term, ending: list[int]) -> Term:
@@ -318,6 +331,8 @@ def own_term(signatures: Signatures, ledger: Ledger, term: Term, ending: list[in
             modes = [True] * len(term.operands)
             operands = pass_operands(signatures, ledger, term.operands, modes, ending)
             return Make(term.shape, term.case, operands)
+        case Operate() if ends_first(ledger, term, ending):
+            return own_term(signatures, ledger, replace(term, operation=EXTEND), ending)
         case Operate() if "o" in term.operation.modes:
             modes = [consumes(term.operation, each) for each in range(len(term.operands))]
             operands = pass_operands(signatures, ledger, term.operands, modes, ending)
@@ -326,6 +341,13 @@ def own_term(signatures: Signatures, ledger: Ledger, term: Term, ending: list[in
             return Operate(term.shape, term.operation, operands)
         case _:
             return term
+
+
+def ends_first(ledger: Ledger, term: Operate, ending: list[int]) -> bool:
+    """Whether it is a `join parts` whose first part is a local that gives up its reference here."""
+    if term.operation.name != "join parts" or not isinstance(first := term.operands[0], Use):
+        return False
+    return first.local in ending and holds_reference(ledger, first.local)
 
 
 def own_refill(ledger: Ledger, operands: list[Term]) -> Term:
@@ -350,11 +372,11 @@ def pass_operands(
 ) -> list[Term]:
     """Hand over each consumed operand: by moving it at its last use, or else by sharing it."""
     movable = set(ending)
-    for operand, is_consumed in zip(operands, modes, strict=True):
+    for operand, is_consumed in zip(operands, modes, strict=False):
         if not is_consumed and isinstance(operand, Use):
             movable.discard(operand.local)
     passed = []
-    for operand, is_consumed in zip(operands, modes, strict=True):
+    for operand, is_consumed in zip(operands, modes, strict=False):
         if not (is_consumed and isinstance(operand, Use) and signatures.is_counted[operand.shape]):
             passed.append(operand)
         elif operand.local in movable and holds_reference(ledger, operand.local):

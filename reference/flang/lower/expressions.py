@@ -64,6 +64,7 @@ from flang.lower.loops import (
     Feed,
     Flow,
     feed_of,
+    glue_item,
     maker_of,
     open_collection,
     open_flow,
@@ -104,6 +105,7 @@ from flang.lower.shapes import (
 )
 from flang.lower.specialiser import expr_shape, type_shape
 from flang.lower.tail_cycles import NO_CYCLE, is_tail_call
+from flang.lower.vacancies import REPLACE_ITEM, vacated
 from flang.lower.wide_records import quiet_records, rename_records, restore_records
 from flang.problem import Span
 from flang.syntax.tree import Binder, Operator, Walk
@@ -331,6 +333,8 @@ def call_term(
 ) -> Term:
     callee = world.functions[call.callee]
     if callee.has_twin:
+        if twin_name(world.origins, callee) == REPLACE_ITEM:
+            operands = [vacated(world, builder, *operands[:2]), *operands[1:]]
         return twin_term(world, callee, expr_shape(call), operands)
     return invoke(world, builder, expr_shape(call), call.callee, is_tail, operands)
 
@@ -408,7 +412,7 @@ def lower_drain(world: World, builder: Builder, flow: Flow, drain: Drain) -> Non
         case Counted():
             write(builder, Yield(operate(world, NUMBER_SHAPE, "add", [carried, number_term(1.0)])))
         case Glued():
-            write(builder, Yield(operate(world, STRING_SHAPE, "concat", [carried, flow.value])))
+            glue_item(world, builder, flow)
         case Folded():
             for binder in drain.accumulator:
                 bind(builder, binder, carried)

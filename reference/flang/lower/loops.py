@@ -24,7 +24,7 @@ from flang.lower.builder import (
 from flang.lower.lowered import Operate, Term, Use, Yield, number_term, pure_term
 from flang.lower.operations import Nature, Operation
 from flang.lower.primitives import Loop, choose_between, open_loop
-from flang.lower.shapes import BOOLEAN_SHAPE, NUMBER_SHAPE
+from flang.lower.shapes import BOOLEAN_SHAPE, NUMBER_SHAPE, STRING_SHAPE
 from flang.syntax.tree import Operator
 
 POSITIONS, NUMBERS_FROM = "Lists.Positions", "Lists.Numbers from"
@@ -92,14 +92,14 @@ def open_collection(world: World, builder: Builder, feed: Feed, shape: int) -> F
         return open_flow(world, builder, feed, operate(world, shape, "list room", [over]), "")
     held = Use(shape, assign(builder, "", effect_term(shape, "adopt", "o", [over])))
     sole = []
-    if not is_plain(world, world.shapes[shape].parts[0]):
+    if not is_uncounted(world, world.shapes[shape].parts[0]):
         sole = [as_atom(builder, "", effect_term(BOOLEAN_SHAPE, "list is sole", "b", [held]))]
     room = effect_term(shape, "list reuse", "b", [held])
     flow = open_flow(world, builder, Feed(held, []), room, "")
     return Flow(flow.loop, flow.value, sole)
 
 
-def is_plain(world: World, shape: int) -> bool:
+def is_uncounted(world: World, shape: int) -> bool:
     return not world.layouts[shape].tests
 
 
@@ -128,9 +128,17 @@ def push_item(world: World, builder: Builder, flow: Flow) -> None:
     write(builder, Yield(longer))
 
 
+def glue_item(world: World, builder: Builder, flow: Flow) -> None:
+    operands = [flow.loop.accumulator, flow.value]
+    if "glue" in world.offered:
+        write(builder, Yield(effect_term(STRING_SHAPE, "glue", "ob", operands)))
+    else:
+        write(builder, Yield(operate(world, STRING_SHAPE, "concat", operands)))
+
+
 def pushes_without_branch(world: World, shape: int) -> bool:
     """A filter's test is often a coin toss, which a processor cannot predict."""
-    return "list push if" in world.offered and is_plain(world, shape)
+    return "list push if" in world.offered and is_uncounted(world, shape)
 
 
 def push_item_if(builder: Builder, flow: Flow, test: Term) -> None:

@@ -14,6 +14,7 @@ from flang.lower.shapes import NULL_SHAPE, NUMBER_SHAPE
 from flang.syntax.tree import Scalar
 
 NO_LOCAL = -1
+MAX_SMALL_PROGRAM = 300  # Routines.
 
 
 @dataclass(slots=True)
@@ -259,6 +260,15 @@ class Routine:
     guards_stack: bool
     builds_nest: bool
     is_lent: list[bool]
+
+
+def is_small_program(routines: list[Routine]) -> bool:
+    """Whether it compiles so quickly that more code for more speed is always worth it."""
+    return len(routines) <= MAX_SMALL_PROGRAM
+
+
+def parameter_uses(routine: Routine) -> list[Term]:
+    return [Use(routine.locals[local].shape, local) for local in range(routine.arity)]
 
 
 def pure_term(shape: int, name: str, operands: list[Term]) -> Term:

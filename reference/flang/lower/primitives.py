@@ -20,6 +20,7 @@ from flang.lower.builder import (
     write,
 )
 from flang.lower.lowered import (
+    Assign,
     Constant,
     Each,
     HasCase,
@@ -139,7 +140,11 @@ def lend(world: World, builder: Builder, shape: int, name: str, operands: list[T
         each if each.shape == NUMBER_SHAPE else Use(each.shape, as_local(builder, each))
         for each in operands
     ]
-    return as_atom(builder, "", operate(world, shape, name, locals_))
+    term = operate(world, shape, name, locals_)
+    local = assign(builder, "", term)
+    if name == "list item":
+        builder.lookups.append(Assign(local, term))
+    return Use(shape, local)
 
 
 def equality(world: World, builder: Builder, left: Term, right: Term) -> Term:

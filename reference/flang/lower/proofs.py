@@ -158,6 +158,8 @@ def is_formula(term: Term) -> bool:
         return isinstance(term, Constant)
     if term.operation.name in ("div", "mod", "sub", "Lists.Numbers from"):
         return all(is_arithmetic(each) for each in term.operands)
+    if term.operation.name == "Numbers.Floor":
+        return isinstance(term.operands[0], Use)
     return term.operation.name == "Lists.Positions"
 
 

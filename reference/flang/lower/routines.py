@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from flang.check.typed import Contract, Function, Origin
+from flang.lower.base_cases import split_base_cases
 from flang.lower.builder import (
     Builder,
     World,
@@ -79,6 +80,8 @@ def lower_program(origins: list[Origin], special: Special, lowering: Lowering) -
     routines = [lower_function(world, position) for position in range(len(functions))]
     routines += [lower_cycle(world, cycle) for cycle in range(len(cycles.members))]
     routines = prove_routines(world, routines)
+    if world.layouts:  # Only C counts on inlining.
+        routines = split_base_cases(routines)
     return Lowered(shapes, [mark_last_uses(routine) for routine in routines])
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from flang.library.graphs import components
 from flang.lower.bounds import EXACT, UNBOUNDED, declared_bounds, narrowed
 from flang.lower.builder import World
-from flang.lower.contents import all_actions, own_terms, term_operands
+from flang.lower.contents import all_actions, operands_in, own_terms, term_operands
 from flang.lower.knowledge import Knowledge, Summary, WholeVersion
 from flang.lower.lowered import (
     NO_LOCAL,
@@ -27,6 +27,7 @@ from flang.lower.lowered import (
     Statement,
     Term,
     Use,
+    parameter_uses,
 )
 from flang.lower.operations import Nature, Urge, load_whole_rules
 from flang.lower.proofs import Proved, prove_routine, suiting_ways
@@ -77,9 +78,9 @@ def best_version(
 ) -> list[WholeCopy]:
     """The whole version that leaves the fewest doubles where integers are better, if any gains."""
     has_numbers = any(each.shape == NUMBER_SHAPE for each in routine.locals[: routine.arity])
-    if not has_numbers or len(routine.locals) > MAX_VERSIONED_LOCALS or "fits" not in known.offered:
+    if len(routine.locals) > MAX_VERSIONED_LOCALS or "fits" not in known.offered:
         return []
-    slow = slow_operands(known, general)
+    slow = slow_operands(known, general) if has_numbers else []
     wholes = feeding_parameters(general, slow)
     best, fewest = [], len(slow)
     for limit in LIMITS if wholes else ():
@@ -90,16 +91,36 @@ def best_version(
         left = len(slow_operands(known, proved.routine))
         if left < fewest:
             best, fewest = [(version, proved)], left
-    return [finish_version(world, known, routine, *each) for each in best]
+    result = known.summaries[position].bounds
+    if not best and result.grade == EXACT and converts_result(general):
+        best = [(WholeVersion(free, [], 0.0, routine.outcome, result), Proved(general, result))]
+    return [finish_version(world, known, position, routine, *each) for each in best]
+
+
+def converts_result(routine: Routine) -> bool:
+    """Whether it makes a double of an integer only to return it."""
+    return any(
+        isinstance(each, Leave) and operands_in(each.term, "to double")
+        for each in all_actions(routine.block)
+    )
 
 
 def finish_version(
-    world: World, known: Knowledge, routine: Routine, version: WholeVersion, proved: Proved
+    world: World,
+    known: Knowledge,
+    position: int,
+    routine: Routine,
+    version: WholeVersion,
+    proved: Proved,
 ) -> WholeCopy:
-    """A result that turns out to be whole is returned as an integer."""
-    if proved.bounds.grade != EXACT:
+    """A result that turns out to be whole is returned as an integer. A recursion skips the test."""
+    if proved.bounds.grade == EXACT:
+        version = replace(version, outcome=INT64_SHAPE, bounds=proved.bounds)
+    if position in routine.callees:
+        known.summaries[position] = replace(known.summaries[position], versions=[version])
+        routine = replace(routine, callees=[*routine.callees, version.position])
+    elif version.outcome == routine.outcome:
         return WholeCopy(version, proved.routine)
-    version = replace(version, outcome=INT64_SHAPE, bounds=proved.bounds)
     return WholeCopy(version, prove_routine(world.shapes, known, [version], routine).routine)
 
 
@@ -160,20 +181,22 @@ def mark_feeding(is_feeding: list[bool], term: Term) -> None:
 
 def chooser(routine: Routine, version: WholeVersion) -> Routine:
     parameters = routine.locals[: routine.arity]
-    arguments: list[Term] = [Use(each.shape, at) for at, each in enumerate(parameters)]
+    arguments = parameter_uses(routine)
     whole = Invoke(
         version.outcome, version.position, False, convert_operands(arguments, version.wholes)
     )
     taken: list[Action] = [Leave(whole)]
     if version.outcome == INT64_SHAPE:
         taken = [Assign(routine.arity, whole), Leave(as_double(Use(INT64_SHAPE, routine.arity)))]
-    ways = suiting_ways(version, routine.outcome, arguments, version.wholes, taken)
+    if version.wholes:
+        ways = suiting_ways(version, routine.outcome, arguments, version.wholes, taken)
+        taken = [Branch(1, NO_LOCAL, True, ways)]
     return replace(
         routine,
         locals=[*parameters, Register("", INT64_SHAPE, 0)],
         constants=[],
         reads=[],
-        block=[Statement(Branch(1, NO_LOCAL, True, ways), [])],
+        block=[Statement(each, []) for each in taken],
         repeats=False,
         stays_apart=False,
         guards_stack=False,

@@ -4,13 +4,14 @@ An operation takes its whole form only where bounds show that it gives the very 
 nothing is tested at run time. Whatever is stored or handed to ordinary code is a double again.
 """
 
-from flang.lower.bounds import EXACT
+from flang.lower.bounds import EXACT, WHOLE
 from flang.lower.knowledge import (
     Knowledge,
     Lesson,
     assume,
     bounds_of,
     fitting_versions,
+    operands_of,
     whole_division,
 )
 from flang.lower.lowered import Immediate, Invoke, Make, Operate, Term, Use, pure_term
@@ -82,30 +83,50 @@ def whole_operands(known: Knowledge, facts: list[Lesson], term: Operate) -> list
 
 def whole_operation(known: Knowledge, facts: list[Lesson], term: Operate) -> Term:
     division = whole_division(known, facts, term)
-    if division and "whole div" in known.offered and is_exact(known, facts, division[0]):
+    if division and "whole div" in known.offered and has_grade(known, facts, division[0], EXACT):
         integers = [as_int64(whole_term(known, facts, each)) for each in division]
         return pure_term(INT64_SHAPE, "whole div", integers)
+    name = term.operation.name
+    ratio = operands_of(known, term.operands[0], "div") if name == "Numbers.Floor" else []
+    if ratio and "floor ratio" in known.offered:
+        return pure_term(NUMBER_SHAPE, "floor ratio", plain_terms(known, facts, ratio))
     operands = whole_operands(known, facts, term)
-    rule = known.rules.get(term.operation.name)
-    if not (rule and rule.name in known.offered and is_wanted(rule, operands)):
+    rule = known.rules.get(name)
+    if not (rule and rule.name in known.offered and is_wanted(known, rule, operands)):
         return Operate(term.shape, term.operation, convert_operands(operands, []))
+    # An exact result shows that -0 in an operand does no harm.
     is_computed = term.shape == NUMBER_SHAPE and term.operation.nature is Nature.PURE
-    numbers = [term.operands[at] for at in rule.wholes] + ([term] if is_computed else [])
-    if not all(is_exact(known, facts, each) for each in numbers):
+    least = WHOLE if is_computed else EXACT
+    are_whole = all(has_grade(known, facts, term.operands[at], least) for at in rule.wholes)
+    if not are_whole or (is_computed and not has_grade(known, facts, term, EXACT)):
         return Operate(term.shape, term.operation, convert_operands(operands, []))
+    for at in rule.wholes:
+        operands[at] = truncated(known, facts, operands[at])
     operation = Operation(rule.name, term.operation.nature, term.operation.modes)
     shape = INT64_SHAPE if is_computed else term.shape
     return Operate(shape, operation, convert_operands(operands, rule.wholes))
 
 
-def is_wanted(rule: WholeRule, operands: list[Term]) -> bool:
+def truncated(known: Knowledge, facts: list[Lesson], term: Term) -> Term:
+    """A local that holds a floor need not be read, if converting its operand gives the same."""
+    floored = floored_by(known, term)
+    is_plain = floored and bounds_of(known, facts, floored[0]).low >= 0
+    return whole_term(known, facts, floored[0]) if is_plain else term
+
+
+def floored_by(known: Knowledge, term: Term) -> list[Term]:
+    is_double = isinstance(term, Use) and term.shape == NUMBER_SHAPE
+    return operands_of(known, term, "Numbers.Floor") if is_double else []
+
+
+def is_wanted(known: Knowledge, rule: WholeRule, operands: list[Term]) -> bool:
     if rule.urge is Urge.FOLLOWS:
-        return any(each.shape == INT64_SHAPE for each in operands)
+        return any(each.shape == INT64_SHAPE or floored_by(known, each) for each in operands)
     return rule.urge is not Urge.NEVER
 
 
-def is_exact(known: Knowledge, facts: list[Lesson], term: Term) -> bool:
-    return term.shape == NUMBER_SHAPE and bounds_of(known, facts, term).grade == EXACT
+def has_grade(known: Knowledge, facts: list[Lesson], term: Term, grade: int) -> bool:
+    return term.shape == NUMBER_SHAPE and bounds_of(known, facts, term).grade >= grade
 
 
 def proved_operation(known: Knowledge, facts: list[Lesson], term: Operate) -> Term:

@@ -8,7 +8,9 @@
 #include "flang_runtime.h"
 
 #define FL_SMALL_BYTES 512 /* Up to here, blocks come from free lists by the word. */
+#define FL_MAX_FREE_DEPTH 64 /* Below this, cells wait in a list, so that freeing needs no stack. */
 #define FL_MAX_WHOLE 9007199254740991.0
+#define FL_INFINITY_BITS UINT64_C(0x7FF0000000000000) /* Those of a NaN are above, sign aside. */
 
 typedef uint64_t fl_depth;
 typedef void fl_freer(fl_context *cx, fl_cell *cell);
@@ -18,6 +20,7 @@ struct fl_context {
     uint64_t steps_left;
     fl_depth deepest;
     uintptr_t stack_limit;
+    size_t free_depth;
     fl_bool in_clause;
 };
 
@@ -31,6 +34,11 @@ FL_NO_RETURN void fl_fail_position(fl_context *cx, fl_bool is_list, double posit
 
 static inline void fl_count_step(fl_context *cx, fl_depth depth, fl_text name) {
     if (!FL_LIKELY(cx->steps_left--)) fl_fail_limit(cx, 1, depth, name.bytes, name.size);
+}
+
+/* For a loop that keeps the steps in a local, and so in a register, until it ends. */
+FL_INLINE void fl_count_turn(fl_context *cx, uint64_t *steps, fl_depth depth, fl_text name) {
+    if (!FL_LIKELY((*steps)--)) fl_fail_limit(cx, 1, depth, name.bytes, name.size);
 }
 
 static inline void fl_check_depth(fl_context *cx, fl_depth depth, fl_text name) {
@@ -54,6 +62,7 @@ FL_INLINE void fl_check_stack(fl_context *cx) {
 
 void *fl_allocate_slowly(fl_context *cx, size_t size);
 void fl_free_slowly(fl_context *cx, void *block, size_t size);
+void fl_free_deep(fl_context *cx, fl_cell *cell, fl_freer *freer);
 void fl_run_freer(fl_context *cx, fl_cell *cell, fl_freer *freer);
 
 #ifdef FL_CHECK_HEAP /* Every block then comes from malloc, where a sanitizer can see it. */
@@ -112,10 +121,36 @@ static inline fl_cell *fl_cell_copy(fl_context *cx, fl_cell *cell, size_t size) 
     return copy;
 }
 
-static inline void fl_cell_drop(fl_context *cx, fl_cell *cell, fl_freer *freer) {
+/* Give up a reference, unless it is the last: the caller must then free the cell. */
+FL_INLINE fl_bool fl_cell_ends(fl_cell *cell) {
     if (cell->count > 1) cell->count--;
-    else if (cell->count) fl_run_freer(cx, cell, freer);
+    else if (cell->count) return 1;
+    return 0;
 }
+
+/* `fl_run_freer` is this as a call. */
+FL_INLINE void fl_free_cell(fl_context *cx, fl_cell *cell, fl_freer *freer) {
+    if (FL_LIKELY(cx->free_depth < FL_MAX_FREE_DEPTH)) {
+        cx->free_depth++;
+        freer(cx, cell);
+        cx->free_depth--;
+    } else {
+        fl_free_deep(cx, cell, freer);
+    }
+}
+
+/* For a freer, where speed is always worth the code. */
+FL_INLINE void fl_field_drop(fl_context *cx, fl_cell *cell, fl_freer *freer) {
+    if (fl_cell_ends(cell)) fl_free_cell(cx, cell, freer);
+}
+
+#ifdef FL_SMALL_PROGRAM
+#define fl_cell_drop fl_field_drop
+#else
+static inline void fl_cell_drop(fl_context *cx, fl_cell *cell, fl_freer *freer) {
+    if (fl_cell_ends(cell)) fl_run_freer(cx, cell, freer);
+}
+#endif
 
 static inline fl_bool fl_same(fl_tag left, fl_tag right) { return left == right; }
 
@@ -126,7 +161,6 @@ static inline fl_bool fl_same(fl_tag left, fl_tag right) { return left == right;
 /* Numbers */
 
 double fl_modulo_slowly(double left, double right);
-fl_text fl_number_text(fl_context *cx, double number);
 
 static inline uint64_t fl_number_bits(double number) {
     uint64_t bits;
@@ -135,7 +169,12 @@ static inline uint64_t fl_number_bits(double number) {
 }
 
 static inline fl_bool fl_number_equal(double left, double right) {
-    return fl_number_bits(left) == fl_number_bits(right) || (left != left && right != right);
+    uint64_t bits = fl_number_bits(left);
+    if (bits == fl_number_bits(right)) return 1;
+    if (FL_IS_CONSTANT(right) && right == right) return 0;
+    if (FL_LIKELY(bits << 1 <= FL_INFINITY_BITS << 1)) return 0;
+    volatile double other = right; /* Or the compiler would test it on the usual way too. */
+    return other != other;
 }
 
 /* A whole number from 0 to 2^52 as an integer. Any other, -0 included, gives one above 2^52.
@@ -156,16 +195,33 @@ static inline fl_bool fl_fits(double number, uint64_t limit) {
 
 /* Neither operand of these two is negative. */
 static inline int64_t fl_whole_divide(uint64_t left, uint64_t right) { return left / right; }
-static inline int64_t fl_whole_modulo(uint64_t left, uint64_t right) { return left % right; }
+
+static inline int64_t fl_whole_modulo(uint64_t left, uint64_t right) {
+    fl_bool is_narrow = !FL_IS_CONSTANT(right) && FL_LIKELY((left | right) <= UINT32_MAX);
+    return is_narrow ? (uint32_t)left % (uint32_t)right : left % right;
+}
 
 #ifdef __clang__
 __attribute__((no_sanitize("float-divide-by-zero")))
 #endif
 static inline double fl_divide(double left, double right) { return left / right; }
 
-static inline double fl_modulo(double left, double right) {
-    uint64_t whole = fl_count_of(left), divisor = fl_count_of(right);
-    if (FL_LIKELY((whole | (divisor - 1)) >> 51 == 0)) return fl_whole_modulo(whole, divisor);
+/* Whether a number is from +0 to 2^51, and its divisor is a whole one from 1 to 2^51. */
+FL_INLINE fl_bool fl_is_small_division(double left, double right) {
+    return fl_number_bits(left) <= fl_number_bits(0x1p51) && (fl_count_of(right) - 1) >> 51 == 0;
+}
+
+/* A guess at how many whole times a small divisor goes. It stays in doubles, since the way to an
+ * integer and back takes longer. The guess is right if it leaves from +0 to under the divisor. */
+FL_INLINE double fl_likely_quotient(double left, double right) {
+    return (left - (right * 0.5 - 0.25)) * (1 / right) + 0x1.8p52 - 0x1.8p52;
+}
+
+FL_INLINE double fl_modulo(double left, double right) {
+    if (FL_LIKELY(fl_is_small_division(left, right))) {
+        double rest = left - fl_likely_quotient(left, right) * right;
+        if (FL_LIKELY(fl_number_bits(rest) < fl_number_bits(right))) return rest;
+    }
     return fl_modulo_slowly(left, right);
 }
 
@@ -222,10 +278,22 @@ extern const fl_items fl_number_items, fl_text_items, fl_bool_items, fl_tag_item
         for (size_t i = 0; i < count; i++) drop_one(cx, ((T *)items)[i]);         \
     }
 
-/* Code is full of drops. Inlined, they would cost the C compiler much, and gain nearly nothing. */
 void fl_buffer_drop(fl_context *cx, fl_buffer *buffer);
-#define fl_list_drop(cx, list) fl_buffer_drop(cx, (list).buffer)
-#define fl_text_drop(cx, text) fl_buffer_drop(cx, (text).owner)
+
+/* The same, with no call unless the buffer ends. */
+FL_INLINE void fl_owner_drop(fl_context *cx, fl_buffer *buffer) {
+    if (buffer && buffer->count > 1) buffer->count--;
+    else if (buffer && buffer->count) fl_buffer_drop(cx, buffer);
+}
+
+/* Code is full of drops. Inlined in a large program, they would cost the C compiler too much. */
+#ifdef FL_SMALL_PROGRAM
+#define FL_DROP fl_owner_drop
+#else
+#define FL_DROP fl_buffer_drop
+#endif
+#define fl_list_drop(cx, list) FL_DROP(cx, (list).buffer)
+#define fl_text_drop(cx, text) FL_DROP(cx, (text).owner)
 
 fl_list fl_list_room(fl_context *cx, const fl_items *items, size_t capacity);
 /* As much room. If nothing else holds the list, that is its own buffer, whose items the caller must
@@ -255,6 +323,11 @@ FL_INLINE fl_list fl_list_push(size_t size, fl_list list, const void *item) {
 /* How many numbers there are from 1 to `last`. They need no list, but must fit in one. */
 static inline uint32_t fl_count_to(fl_context *cx, double last) {
     if (!FL_LIKELY(!(last >= UINT32_MAX))) fl_fail(cx, "out-of-memory", 0, NULL);
+    return last >= 1 ? (uint32_t)last : 0;
+}
+
+static inline uint32_t fl_whole_count_to(fl_context *cx, int64_t last) {
+    if (!FL_LIKELY(last < UINT32_MAX)) fl_fail(cx, "out-of-memory", 0, NULL);
     return last >= 1 ? (uint32_t)last : 0;
 }
 
@@ -290,6 +363,15 @@ static inline fl_list fl_list_prepend(fl_context *cx, const fl_items *items, siz
     return list;
 }
 
+FL_INLINE double fl_latest(fl_list list) {
+    return list.length ? FL_ITEMS(double, list)[list.length - 1] : 0;
+}
+
+/* `latest` is the list's last number, from a register. */
+FL_INLINE double fl_recall(fl_list list, size_t index, double latest) {
+    return FL_LIKELY(index + 1 == list.length) ? latest : FL_ITEMS(double, list)[index];
+}
+
 static inline fl_list fl_list_rest(fl_list list) {
     return (fl_list){list.buffer, list.start + 1, list.length - 1};
 }
@@ -310,29 +392,104 @@ static inline fl_list fl_list_tail(fl_context *cx, fl_list list) {
 #define FL_WIDE(literal, length) ((fl_text)FL_STATIC_TEXT(literal, length))
 #define FL_TEXT(literal) FL_WIDE(literal, sizeof(literal) - 1)
 
+/* A whole fl_text would go to a function through the stack, where it is written in narrow moves
+ * and copied in wide ones, which stalls. So it is passed as three words. */
+#define FL_SIZES(size, length) ((size) | (uint64_t)(length) << 32)
+#define FL_WORDS(text) (text).bytes, (text).owner, FL_SIZES((text).size, (text).length)
+#define FL_SHARED_WORDS(text) \
+    (text).bytes, fl_owner_dup((text).owner), FL_SIZES((text).size, (text).length)
+#define FL_LITERAL_WORDS(literal, length) literal, NULL, FL_SIZES(sizeof(literal) - 1, length)
+#define FL_IN_WORDS(name) \
+    const char *name##__bytes, fl_buffer *name##__owner, uint64_t name##__sizes
+#define FL_FROM_WORDS(name)                                                          \
+    FL_UNUSED fl_text name = {name##__bytes, name##__owner, (uint32_t)name##__sizes, \
+                              (uint32_t)(name##__sizes >> 32)}
+
+/* A string without its sizes, which comes back in two registers. */
+typedef struct fl_bytes {
+    const char *start;
+    fl_buffer *owner;
+} fl_bytes;
+
 size_t fl_text_seek(fl_context *cx, const fl_text *text, size_t index);
 FL_NO_RETURN void fl_fail_substring(fl_context *cx, double first, double last, double length);
 fl_bool fl_text_search(fl_text text, fl_text sought);
-fl_text fl_text_concat(fl_context *cx, fl_text left, fl_text right);
+fl_bytes fl_bytes_concat(fl_context *cx, fl_bytes left, fl_bytes right, uint64_t sizes);
 fl_text fl_text_join(fl_context *cx, fl_list parts, fl_text separator);
-fl_text fl_text_join_parts(fl_context *cx, size_t count, const fl_text *parts);
+fl_bytes fl_bytes_join(fl_context *cx, size_t count, const fl_text *parts, uint64_t *sizes);
+fl_bytes fl_bytes_extend(fl_context *cx, size_t count, const fl_text *parts, uint64_t *sizes);
+fl_bytes fl_bytes_of_number(fl_context *cx, double number, uint64_t *sizes);
 fl_list fl_text_split(fl_context *cx, fl_text text, fl_text separator);
 fl_list fl_text_decompose(fl_context *cx, fl_text text);
-fl_text fl_text_from_code(fl_context *cx, double code);
+fl_bytes fl_bytes_from_code(fl_context *cx, double code);
 fl_text fl_text_hash256(fl_context *cx, fl_text text);
-double fl_text_to_number(fl_context *cx, fl_text text);
+double fl_words_to_number(fl_context *cx, FL_IN_WORDS(text));
 fl_bool fl_text_is_number(fl_context *cx, fl_text text);
 fl_text fl_text_number_refusal(fl_context *cx, fl_text text);
+
+static inline fl_buffer *fl_owner_dup(fl_buffer *owner) {
+    if (owner) owner->count++;
+    return owner;
+}
 
 static inline fl_text fl_text_dup(fl_text text) {
     if (text.owner) text.owner->count++;
     return text;
 }
 
-static inline fl_bool fl_text_equal(fl_text left, fl_text right) {
-    if (left.size != right.size) return 0;
-    if (right.size == 1) return *left.bytes == *right.bytes;
-    return !FL_COMPARE(left.bytes, right.bytes, right.size);
+FL_INLINE fl_text fl_sized(fl_bytes bytes, const uint64_t *sizes) {
+    return (fl_text){bytes.start, bytes.owner, (uint32_t)*sizes, (uint32_t)(*sizes >> 32)};
+}
+
+FL_INLINE fl_text fl_number_text(fl_context *cx, double number) {
+    uint64_t sizes;
+    return fl_sized(fl_bytes_of_number(cx, number, &sizes), &sizes);
+}
+
+FL_INLINE double fl_text_to_number(fl_context *cx, fl_text text) {
+    return fl_words_to_number(cx, FL_WORDS(text));
+}
+
+FL_INLINE fl_text fl_text_join_parts(fl_context *cx, size_t count, const fl_text *parts) {
+    uint64_t sizes;
+    return fl_sized(fl_bytes_join(cx, count, parts, &sizes), &sizes);
+}
+
+/* The same, but it consumes the first part. */
+FL_INLINE fl_text fl_text_extend(fl_context *cx, size_t count, const fl_text *parts) {
+    uint64_t sizes;
+    return fl_sized(fl_bytes_extend(cx, count, parts, &sizes), &sizes);
+}
+
+FL_INLINE fl_text fl_text_concat(fl_context *cx, fl_text left, fl_text right) {
+    fl_bytes first = {left.bytes, left.owner}, second = {right.bytes, right.owner};
+    fl_bytes both = fl_bytes_concat(cx, first, second, FL_SIZES(left.size, right.size));
+    return (fl_text){both.start, both.owner, left.size + right.size, left.length + right.length};
+}
+
+/* The same for a loop that joins many strings, which are often letters. It borrows `right`. */
+FL_INLINE fl_text fl_text_glue(fl_context *cx, fl_text left, fl_text right) {
+    fl_buffer *buffer = left.owner;
+    char *end = (char *)left.bytes + left.size;
+    fl_bool is_last = buffer && end == (char *)(buffer + 1) + buffer->last;
+    if (right.size != 1 || !FL_LIKELY(is_last && buffer->last < buffer->capacity)) {
+        return fl_text_concat(cx, left, fl_text_dup(right));
+    }
+    buffer->last++;
+    *end = *right.bytes;
+    return (fl_text){left.bytes, buffer, left.size + 1, left.length + 1};
+}
+
+fl_bool fl_bytes_equal(const char *left, const char *right, size_t size);
+
+/* The C compiler expands a comparison whose size it knows. */
+FL_INLINE fl_bool fl_starts_equal(const char *left, const char *right, uint32_t size) {
+    if (FL_IS_CONSTANT(size)) return !FL_COMPARE(left, right, size);
+    return size == 1 ? *left == *right : fl_bytes_equal(left, right, size);
+}
+
+FL_INLINE fl_bool fl_text_equal(fl_text left, fl_text right) {
+    return left.size == right.size && fl_starts_equal(left.bytes, right.bytes, right.size);
 }
 
 /* One byte in a short text is found with no branch. */
@@ -345,7 +502,7 @@ static inline fl_bool fl_text_contains(fl_text text, fl_text sought) {
 
 static inline fl_bool fl_text_begins_with(fl_text text, fl_text start) {
     if (text.size < start.size || (start.size && *text.bytes != *start.bytes)) return 0;
-    return start.size <= 1 || !FL_COMPARE(text.bytes, start.bytes, start.size);
+    return start.size <= 1 || fl_starts_equal(text.bytes, start.bytes, start.size);
 }
 
 static inline uint32_t fl_character_size(const char *bytes) {
@@ -358,6 +515,11 @@ static inline uint32_t fl_character_code(const char *bytes) {
     if (size > 1) code &= 0x7Fu >> size;
     for (uint32_t i = 1; i < size; i++) code = code << 6 | (bytes[i] & 0x3F);
     return code;
+}
+
+static inline fl_text fl_text_from_code(fl_context *cx, double code) {
+    fl_bytes letter = fl_bytes_from_code(cx, code);
+    return (fl_text){letter.start, letter.owner, fl_character_size(letter.start), 1};
 }
 
 static inline fl_text fl_text_front(fl_text text) {

@@ -16,11 +16,18 @@
 #pragma GCC optimize("fp-contract=off")
 #endif
 
+/* GCC would read two fields that were just written in one wide move, which stalls. And at -O2 it
+ * would not unroll a loop over a short constant. */
+#if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
+#pragma GCC optimize("no-tree-slp-vectorize", "peel-loops")
+#endif
+
 #ifdef __GNUC__
 #define FL_UNUSED __attribute__((unused))
 #define FL_APART __attribute__((noinline))
 #define FL_NO_RETURN __attribute__((noreturn, cold))
 #define FL_LIKELY(test) __builtin_expect(!!(test), 1)
+#define FL_IS_CONSTANT(value) __builtin_constant_p(value)
 #define FL_COPY __builtin_memcpy /* Without <string.h>, whose names a program may want. */
 #define FL_COMPARE __builtin_memcmp
 #pragma GCC diagnostic ignored "-Woverlength-strings"
@@ -36,15 +43,16 @@
 #define FL_APART
 #define FL_NO_RETURN
 #define FL_LIKELY(test) (test)
+#define FL_IS_CONSTANT(value) 0
 #define FL_COPY memcpy
 #define FL_COMPARE memcmp
 #endif
 
-/* For a short recursive function, whose calls to itself GCC can inline. Clang cannot. */
+/* For a function of a small program. Clang warns if an external one is marked so. */
 #if defined(__GNUC__) && !defined(__clang__)
-#define FL_UNFOLDED inline
+#define FL_MAY_INLINE inline
 #else
-#define FL_UNFOLDED FL_APART
+#define FL_MAY_INLINE
 #endif
 
 /* For a path so short that a call would cost more than the work. */

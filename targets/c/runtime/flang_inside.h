@@ -18,6 +18,7 @@
 #include "flang_code.h"
 
 #define FL_SPARE_SIZES 11 /* Blocks of 1 KiB, 2 KiB and so on are kept for reuse. */
+#define FL_LARGEST_SPARE ((size_t)2 * FL_SMALL_BYTES << (FL_SPARE_SIZES - 1))
 #define FL_CURSORS 4
 #define FL_NEAR 32 /* Characters. So short a walk is not worth a cursor. */
 #define FL_FAILED_STATUS 3
@@ -47,9 +48,11 @@ typedef struct fl_state {
     fl_block blocks; /* A ring of everything that came from malloc. */
     char *fresh;
     size_t fresh_size, chunk_count, live_blocks;
+    fl_bool has_slow_huge_pages;
     void *spares[FL_SPARE_SIZES];
     fl_pending *pending;
-    size_t pending_count, pending_capacity, free_depth;
+    size_t pending_count, pending_capacity;
+    fl_bool is_freeing_deep;
     fl_cursor cursors[FL_CURSORS];
     size_t next_cursor; /* How many have been set. */
 
@@ -70,6 +73,7 @@ static inline fl_state *fl_state_of(fl_context *cx) { return (fl_state *)cx; }
 
 /* flang_memory.c */
 size_t fl_block_size(size_t size);
+void *fl_enlarge_block(fl_context *cx, void *memory, size_t size);
 void fl_clear_heap(fl_context *cx);
 void fl_check_heap(fl_context *cx);
 
@@ -89,13 +93,26 @@ static inline fl_buffer *fl_buffer_new(fl_context *cx, const fl_items *items, si
 /* flang_text.c */
 extern const fl_items fl_byte_items;
 void fl_forget_cursors(fl_context *cx, const fl_buffer *owner);
-fl_text fl_new_text(fl_context *cx, size_t size, size_t length);
 const char *fl_find_bytes(const char *start, const char *end, fl_text sought);
 size_t fl_valid_utf8(const char *bytes, size_t size);
 fl_text fl_text_view(const char *bytes, size_t size);
 fl_text fl_text_copy(fl_context *cx, const char *bytes, size_t size);
 fl_text fl_add_quoted(fl_context *cx, fl_text text, fl_text content);
 fl_text fl_quote(fl_context *cx, fl_text content);
+
+/* A string whose bytes are yet to be written, with so much room before and after them. */
+FL_INLINE fl_text fl_new_text(fl_context *cx, size_t front, size_t size, size_t back,
+                              size_t length) {
+    fl_buffer *buffer = fl_buffer_new(cx, &fl_byte_items, front + size + back);
+    buffer->first = (uint32_t)front;
+    buffer->last = (uint32_t)(front + size);
+    return (fl_text){(char *)(buffer + 1) + front, buffer, (uint32_t)size, (uint32_t)length};
+}
+
+FL_INLINE fl_bytes fl_unsized(fl_text text, uint64_t *sizes) {
+    *sizes = FL_SIZES(text.size, text.length);
+    return (fl_bytes){text.bytes, text.owner};
+}
 
 static inline fl_bool fl_may_have_cursor(fl_context *cx, const fl_buffer *owner) {
     return fl_state_of(cx)->next_cursor && !(owner && owner->capacity <= FL_NEAR);

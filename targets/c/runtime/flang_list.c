@@ -3,7 +3,9 @@
 
 #define MIN_ROOM 3
 
-FL_DEFINE_ITEMS_FUNCTIONS(texts, fl_text, fl_text_dup, fl_text_drop)
+#define DROP_TEXT(cx, text) fl_owner_drop(cx, (text).owner)
+
+FL_DEFINE_ITEMS_FUNCTIONS(texts, fl_text, fl_text_dup, DROP_TEXT)
 FL_DEFINE_ITEMS_FUNCTIONS(data, fl_data, fl_data_dup, fl_data_drop)
 
 const fl_buffer fl_no_items = FL_STATIC_BUFFER(0);

@@ -7,13 +7,13 @@
 #include <stdio.h>
 #ifdef __linux__
 #include <sys/mman.h>
+#include <time.h>
 #endif
 
 #define CHUNK_BYTES 65536
 #define SMALL_CHUNKS 64 /* A heap that outgrows so many goes on in huge pages. */
 #define HUGE_PAGE ((size_t)2 << 20)
-#define LARGEST_SPARE ((size_t)2 * FL_SMALL_BYTES << (FL_SPARE_SIZES - 1))
-#define MAX_FREE_DEPTH 64 /* Below this, cells wait in a list, so that freeing needs no stack. */
+#define SLOW_FAULT (CLOCKS_PER_SEC / 1000)
 
 static size_t spare_index(size_t size) {
     size_t index = 0;
@@ -21,7 +21,7 @@ static size_t spare_index(size_t size) {
     return index;
 }
 
-static fl_bool is_kept(size_t size) { return FL_IS_SMALL(8) && size <= LARGEST_SPARE; }
+static fl_bool is_kept(size_t size) { return FL_IS_SMALL(8) && size <= FL_LARGEST_SPARE; }
 
 /* How many bytes a request for `size` really gets. */
 size_t fl_block_size(size_t size) {
@@ -29,24 +29,44 @@ size_t fl_block_size(size_t size) {
     return is_kept(size) ? (size_t)2 * FL_SMALL_BYTES << spare_index(size) : size;
 }
 
-/* Faults on ordinary pages would take a tenth of the time of a program that builds large values. */
-static void ask_for_huge_pages(FL_UNUSED void *block, FL_UNUSED size_t size) {
+/* Faults on ordinary pages would take a tenth of the time of a program that builds large values.
+ * But a virtual machine that gives its free huge pages back to its host gets each one again thirty
+ * times more slowly. So one is tried first. */
+static void ask_for_huge_pages(FL_UNUSED fl_state *state, FL_UNUSED void *block,
+                               FL_UNUSED size_t size) {
 #ifdef MADV_HUGEPAGE
     size_t lead = -(uintptr_t)block % HUGE_PAGE;
-    if (size < lead + HUGE_PAGE) return;
-    madvise((char *)block + lead, (size - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+    if (size < lead + HUGE_PAGE || state->has_slow_huge_pages) return;
+    char *first = (char *)block + lead;
+    clock_t start = clock();
+    madvise(first, HUGE_PAGE, MADV_HUGEPAGE);
+    *(volatile char *)first = *(volatile char *)first;
+    state->has_slow_huge_pages = clock() - start > SLOW_FAULT;
+    if (state->has_slow_huge_pages) return;
+    madvise(first, (size - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
 #endif
 }
 
-static void *new_block(fl_context *cx, size_t size) {
+/* With `old`, the block takes that one's contents and place. */
+static void *linked_block(fl_context *cx, fl_block *old, size_t size) {
     fl_state *state = fl_state_of(cx);
-    fl_block *block = malloc(sizeof *block + size);
+    fl_block links = old ? *old : (fl_block){&state->blocks, state->blocks.next};
+    fl_block *block = realloc(old, sizeof *block + size);
     if (!block) fl_fail(cx, "out-of-memory", 0, NULL);
-    ask_for_huge_pages(block, size);
-    *block = (fl_block){&state->blocks, state->blocks.next};
-    block->next->previous = state->blocks.next = block;
-    state->live_blocks++;
+    ask_for_huge_pages(state, block, size);
+    *block = links;
+    block->next->previous = block->previous->next = block;
     return block + 1;
+}
+
+static void *new_block(fl_context *cx, size_t size) {
+    fl_state_of(cx)->live_blocks++;
+    return linked_block(cx, NULL, size);
+}
+
+/* For a block that is too large to be kept as a spare. The system can move it without a copy. */
+void *fl_enlarge_block(fl_context *cx, void *memory, size_t size) {
+    return linked_block(cx, (fl_block *)memory - 1, size);
 }
 
 static void new_chunk(fl_context *cx) {
@@ -99,7 +119,7 @@ void fl_free_slowly(fl_context *cx, void *memory, size_t size) {
     free(block);
 }
 
-FL_APART static void put_off(fl_state *state, fl_cell *cell, fl_freer *freer) {
+static void put_off(fl_state *state, fl_cell *cell, fl_freer *freer) {
     if (state->pending_count == state->pending_capacity) {
         size_t capacity = 2 * state->pending_capacity + 64;
         fl_pending *pending = realloc(state->pending, capacity * sizeof *pending);
@@ -110,23 +130,23 @@ FL_APART static void put_off(fl_state *state, fl_cell *cell, fl_freer *freer) {
     state->pending[state->pending_count++] = (fl_pending){cell, freer};
 }
 
-FL_APART static void free_pending(fl_state *state) {
+/* The first cell that is too deep starts afresh, and frees those that are too deep below it. */
+void fl_free_deep(fl_context *cx, fl_cell *cell, fl_freer *freer) {
+    fl_state *state = fl_state_of(cx);
+    put_off(state, cell, freer);
+    if (state->is_freeing_deep) return;
+    state->is_freeing_deep = 1;
+    cx->free_depth = 0;
     while (state->pending_count) {
         fl_pending next = state->pending[--state->pending_count];
-        next.freer(&state->cx, next.cell);
+        next.freer(cx, next.cell);
     }
+    cx->free_depth = FL_MAX_FREE_DEPTH;
+    state->is_freeing_deep = 0;
 }
 
 void fl_run_freer(fl_context *cx, fl_cell *cell, fl_freer *freer) {
-    fl_state *state = fl_state_of(cx);
-    if (state->free_depth == MAX_FREE_DEPTH) {
-        put_off(state, cell, freer);
-        return;
-    }
-    state->free_depth++;
-    freer(cx, cell);
-    if (state->pending_count && state->free_depth == 1) free_pending(state);
-    state->free_depth--;
+    fl_free_cell(cx, cell, freer);
 }
 
 void fl_clear_heap(fl_context *cx) {
@@ -141,8 +161,9 @@ void fl_clear_heap(fl_context *cx) {
     for (size_t i = 0; i < FL_CURSORS; i++) {
         state->cursors[i] = (fl_cursor){{NULL, NULL, 0, 0}, 0, 0};
     }
-    state->fresh_size = state->live_blocks = state->pending_count = state->free_depth = 0;
+    state->fresh_size = state->live_blocks = state->pending_count = cx->free_depth = 0;
     state->chunk_count = state->next_cursor = 0;
+    state->is_freeing_deep = 0;
     state->outcome = FL_EMPTY_LIST;
     state->purpose = FL_TO_SHOW;
 }

@@ -6,7 +6,8 @@
 #include <stdio.h>
 
 #define MAX_EXPONENT 99999999999LL /* Far past any number of digits. */
-#define LAST_EXACT_POWER 22
+#define EXACT_DIGITS 15 /* So many always fit in a double. */
+#define FIXED_ONE ((uint64_t)1 << 60)
 
 /* The value 0.digits × 10^point. */
 typedef struct decimal {
@@ -25,6 +26,8 @@ double fl_modulo_slowly(double left, double right) {
     return fmod(left, right);
 }
 
+static fl_bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
+
 static double decimal_value(const decimal *number) {
     char text[48];
     snprintf(text, sizeof text, "%.*se%d", number->count, number->digits,
@@ -38,7 +41,7 @@ static decimal rounded(double number, int count) {
     const char *next = text;
     snprintf(text, sizeof text, "%.*e", count - 1, number);
     for (; *next != 'e'; next++) {
-        if (*next >= '0' && *next <= '9') result.digits[result.count++] = *next;
+        if (is_digit(*next)) result.digits[result.count++] = *next;
     }
     result.point = atoi(next + 1) + 1;
     return result;
@@ -49,22 +52,6 @@ static char *write_whole(char *end, int64_t number) {
     do *--end = (char)('0' + number % 10);
     while (number /= 10);
     return end;
-}
-
-/* Most numbers have at most 15 digits. If so, they are a whole number divided by a power of ten,
- * both exact, and one division proves it (Clinger 1990). */
-static fl_bool find_few_digits(double number, decimal *result) {
-    char text[24], *end = text + sizeof text;
-    double power = 1;
-    int scale = 0;
-    if (number < 1e-7 || number >= 1e15) return 0;
-    for (; scale < LAST_EXACT_POWER && number * power < 1e14; scale++) power *= 10;
-    int64_t whole = (int64_t)(number * power + 0.5);
-    if ((double)whole / power != number) return 0;
-    const char *start = write_whole(end, whole);
-    *result = (decimal){{0}, (int)(end - start), (int)(end - start) - scale};
-    memcpy(result->digits, start, (size_t)result->count);
-    return 1;
 }
 
 /* A normal number that has 15 digits or fewer shows them when rounded to 15. */
@@ -84,10 +71,54 @@ static decimal search_digits(double number) {
 }
 
 static decimal shortest(double number) {
-    decimal result;
-    if (!find_few_digits(number, &result)) result = search_digits(number);
+    decimal result = search_digits(number);
     while (result.digits[result.count - 1] == '0') result.digits[--result.count] = '\0';
     return result;
+}
+
+/* A number below 16, in units of 2^-120, as two words of 60 bits. */
+typedef struct fixed {
+    uint64_t high, low;
+} fixed;
+
+static fixed fixed_of(double fraction) {
+    int64_t high = (int64_t)(fraction * 0x1p60);
+    int64_t low = (int64_t)((fraction * 0x1p60 - (double)high) * 0x1p60);
+    return (fixed){(uint64_t)high, (uint64_t)low};
+}
+
+static fixed carried(uint64_t high, uint64_t low) {
+    return (fixed){high + (low >> 60), low & (FIXED_ONE - 1)};
+}
+
+static fl_bool is_less(fixed left, fixed right) {
+    return left.high < right.high || (left.high == right.high && left.low < right.low);
+}
+
+/* A number from 1e-6 up that has a fraction, in exact arithmetic. Digits are made until what is
+ * left is within half the gap to the next double (Steele and White 1990). The gap below a power of
+ * two is narrower, but here such a number shows all its digits first. */
+FL_APART static fl_text fraction_text(fl_context *cx, double number) {
+    char text[48], *end = text + 20;
+    double size = fabs(number), whole = fl_floor(size), half_gap;
+    uint64_t bits = ((fl_number_bits(size) >> 52) - 53) << 52;
+    memcpy(&half_gap, &bits, sizeof bits);
+    char *start = write_whole(end, (int64_t)whole);
+    if (number < 0) *--start = '-';
+    *end++ = '.';
+    for (fixed rest = fixed_of(size - whole), margin = fixed_of(half_gap);;) {
+        rest = carried(rest.high * 10, rest.low * 10);
+        margin = carried(margin.high * 10, margin.low * 10);
+        *end++ = (char)('0' + (rest.high >> 60));
+        rest.high &= FIXED_ONE - 1;
+        fl_bool may_drop = is_less(rest, margin);
+        fl_bool may_raise = carried(rest.high + margin.high, rest.low + margin.low).high >> 60 != 0;
+        if (!may_drop && !may_raise) continue;
+        /* A tie goes to the even digit. */
+        fixed evened = {rest.high, rest.low + (end[-1] & 1)};
+        if (may_raise && (!may_drop || is_less((fixed){FIXED_ONE / 2, 0}, evened))) end[-1]++;
+        return fl_text_copy(cx, start, (size_t)(end - start));
+    }
 }
 
 #define TEN(before) \
@@ -101,7 +132,7 @@ static decimal shortest(double number) {
 static const char small_numbers[] = HUNDRED("0") HUNDRED("1") HUNDRED("2") HUNDRED("3") HUNDRED("4")
     HUNDRED("5") HUNDRED("6") HUNDRED("7") HUNDRED("8") HUNDRED("9");
 
-static fl_text whole_text(fl_context *cx, int64_t number) {
+FL_INLINE fl_text whole_text(fl_context *cx, int64_t number) {
     if (number >= 0 && number < 1000) {
         uint32_t size = number < 10 ? 1 : number < 100 ? 2 : 3;
         return (fl_text){small_numbers + 3 * number + 3 - size, NULL, size, size};
@@ -109,7 +140,7 @@ static fl_text whole_text(fl_context *cx, int64_t number) {
     uint64_t rest = (uint64_t)(number < 0 ? -number : number);
     size_t digits = 1;
     for (uint64_t limit = 10; limit <= rest; limit *= 10) digits++;
-    fl_text text = fl_new_text(cx, digits + (number < 0), digits + (number < 0));
+    fl_text text = fl_new_text(cx, 0, digits + (number < 0), 0, digits + (number < 0));
     char *place = (char *)text.bytes + text.size;
     for (; digits >= 3; digits -= 3, rest /= 1000) {
         memcpy(place -= 3, small_numbers + 3 * (rest % 1000), 3);
@@ -132,9 +163,9 @@ double fl_count_on_slowly(double number, double steps) {
     return number;
 }
 
-fl_text fl_number_text(fl_context *cx, double number) {
+/* Of a number that is huge, tiny or not finite. */
+FL_APART static fl_text extreme_text(fl_context *cx, double number) {
     static const char zeros[] = "000000000000000000000";
-    if (fl_is_integer(number)) return whole_text(cx, (int64_t)number);
     if (isnan(number)) return FL_TEXT("NaN");
     if (isinf(number)) return number < 0 ? FL_TEXT("-Infinity") : FL_TEXT("Infinity");
     decimal d = shortest(fabs(number));
@@ -142,10 +173,6 @@ fl_text fl_number_text(fl_context *cx, double number) {
     char text[96];
     if (d.count <= d.point && d.point <= 21) {
         sprintf(text, "%s%s%.*s", sign, d.digits, d.point - d.count, zeros);
-    } else if (0 < d.point && d.point <= 21) {
-        sprintf(text, "%s%.*s.%s", sign, d.point, d.digits, d.digits + d.point);
-    } else if (-6 < d.point && d.point <= 0) {
-        sprintf(text, "%s0.%.*s%s", sign, -d.point, zeros, d.digits);
     } else {
         sprintf(text, "%s%c%s%se%+d", sign, *d.digits, d.count > 1 ? "." : "", d.digits + 1,
                 d.point - 1);
@@ -153,8 +180,14 @@ fl_text fl_number_text(fl_context *cx, double number) {
     return fl_text_copy(cx, text, strlen(text));
 }
 
+fl_bytes fl_bytes_of_number(fl_context *cx, double number, uint64_t *sizes) {
+    if (fl_is_integer(number)) return fl_unsized(whole_text(cx, (int64_t)number), sizes);
+    fl_bool is_plain = fabs(number) >= 1e-6 && fabs(number) < FL_MAX_WHOLE;
+    return fl_unsized(is_plain ? fraction_text(cx, number) : extreme_text(cx, number), sizes);
+}
+
 static const char *after_digits(const char *next, const char *end) {
-    while (next < end && *next >= '0' && *next <= '9') next++;
+    while (next < end && is_digit(*next)) next++;
     return next;
 }
 
@@ -162,8 +195,29 @@ static const char *after_sign(const char *next, const char *end) {
     return next + (next < end && (*next == '+' || *next == '-'));
 }
 
+/* Most numerals are a few digits, perhaps with a minus and a point. The digits and the power of ten
+ * are then exact, so one division rounds well (Clinger 1990). */
+FL_INLINE fl_bool read_short(const char *bytes, size_t size, double *number) {
+    if (!size || size > EXACT_DIGITS || !is_digit(bytes[size - 1])) return 0;
+    int64_t digits = 0, power = 0;
+    for (size_t i = *bytes == '-'; i < size; i++) {
+        if (is_digit(bytes[i])) {
+            digits = digits * 10 + (bytes[i] - '0');
+            power *= 10;
+        } else if (bytes[i] == '.' && !power) {
+            power = 1;
+        } else {
+            return 0;
+        }
+    }
+    *number = power ? (double)digits / (double)power : (double)digits;
+    if (*bytes == '-') *number = -*number;
+    return 1;
+}
+
 /* Whether the whole text fits the pattern of `to number`. The number may come out infinite. */
 fl_bool fl_read_number(fl_context *cx, fl_text text, double *number) {
+    if (read_short(text.bytes, text.size, number)) return 1;
     const char *end = text.bytes + text.size, *whole = after_sign(text.bytes, end);
     const char *point = after_digits(whole, end);
     const char *fraction = point + (point < end && *point == '.'),
@@ -180,18 +234,14 @@ fl_bool fl_read_number(fl_context *cx, fl_text text, double *number) {
         }
         if (last[1] == '-') exponent = -exponent;
     }
-    if (point == end && point - whole <= 15) {
-        for (*number = 0; whole < point; whole++) *number = *number * 10 + (*whole - '0');
-    } else {
-        size_t before = (size_t)(point - whole), after = (size_t)(last - fraction);
-        size_t size = before + after + 24;
-        char *digits = fl_allocate(cx, size);
-        memcpy(digits, whole, before);
-        memcpy(digits + before, fraction, after);
-        snprintf(digits + before + after, 24, "e%lld", exponent - (long long)after);
-        *number = strtod(digits, NULL);
-        fl_cell_free(cx, digits, size);
-    }
+    size_t before = (size_t)(point - whole), after = (size_t)(last - fraction);
+    size_t size = before + after + 24;
+    char *digits = fl_allocate(cx, size);
+    memcpy(digits, whole, before);
+    memcpy(digits + before, fraction, after);
+    snprintf(digits + before + after, 24, "e%lld", exponent - (long long)after);
+    *number = strtod(digits, NULL);
+    fl_cell_free(cx, digits, size);
     if (*text.bytes == '-') *number = -*number;
     return 1;
 }
@@ -211,8 +261,10 @@ static fl_text stripped(fl_text text) {
     return fl_text_view(text.bytes, (size_t)(end - text.bytes));
 }
 
-double fl_text_to_number(fl_context *cx, fl_text text) {
+double fl_words_to_number(fl_context *cx, FL_IN_WORDS(text)) {
+    FL_FROM_WORDS(text);
     double number;
+    if (read_short(text.bytes, text.size, &number)) return number;
     fl_bool fits = fl_read_number(cx, stripped(text), &number);
     if (fits && !isinf(number)) return number;
     fl_text quoted = fl_quote(cx, text);

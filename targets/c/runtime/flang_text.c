@@ -81,22 +81,10 @@ void fl_forget_cursors(fl_context *cx, const fl_buffer *owner) {
     }
 }
 
-static char *bytes_of(fl_buffer *buffer) { return (char *)buffer + sizeof *buffer; }
-
-/* A string whose bytes are yet to be written. */
-static fl_text new_text(fl_context *cx, size_t front, size_t size, size_t back, size_t length) {
-    fl_buffer *buffer = fl_buffer_new(cx, &fl_byte_items, front + size + back);
-    buffer->first = (uint32_t)front;
-    buffer->last = (uint32_t)(front + size);
-    return (fl_text){bytes_of(buffer) + front, buffer, (uint32_t)size, (uint32_t)length};
-}
-
-fl_text fl_new_text(fl_context *cx, size_t size, size_t length) {
-    return new_text(cx, 0, size, 0, length);
-}
+static char *bytes_of(fl_buffer *buffer) { return (char *)(buffer + 1); }
 
 /* Most pieces are short, and two moves that overlap then cost less than a call. */
-static inline char *put(char *place, fl_text text) {
+FL_INLINE char *put(char *place, fl_text text) {
     size_t size = text.size;
     if (size > 16) {
         memcpy(place, text.bytes, size);
@@ -115,7 +103,7 @@ static inline char *put(char *place, fl_text text) {
 }
 
 /* How many bytes may be written just before, or just after, a string. */
-static size_t room_beside(fl_context *cx, fl_text text, fl_bool is_after) {
+FL_INLINE size_t room_beside(fl_context *cx, fl_text text, fl_bool is_after) {
     fl_buffer *buffer = text.owner;
     if (!buffer) return 0;
     uint32_t start = (uint32_t)(text.bytes - bytes_of(buffer)), end = start + text.size;
@@ -128,58 +116,87 @@ static size_t room_beside(fl_context *cx, fl_text text, fl_bool is_after) {
     return buffer->first == start ? start : 0;
 }
 
-static inline fl_text grown_back(fl_context *cx, fl_text left, fl_text right) {
-    put((char *)left.bytes + left.size, right);
-    left.owner->last += right.size;
-    fl_text_drop(cx, right);
-    return (fl_text){left.bytes, left.owner, left.size + right.size, left.length + right.length};
+/* What a new string that is likely to grow at one end leaves free there. */
+static size_t growing_room(size_t size, fl_bool grows, size_t present) {
+    return fl_spare_room(size < 2 * SHORT ? SHORT : size / 2, grows, present);
 }
 
-FL_APART static fl_text concat_slowly(fl_context *cx, fl_text left, fl_text right) {
-    size_t size = (size_t)left.size + right.size;
-    uint32_t length = left.length + right.length;
-    if (room_beside(cx, left, 1) >= right.size) return grown_back(cx, left, right);
+/* Whether so many bytes may be written after a string. A huge one with one owner is given room. */
+FL_INLINE fl_bool makes_room(fl_context *cx, fl_text *text, size_t added) {
+    if (!text->owner) return 0;
+    if (room_beside(cx, *text, 1) >= added) return 1;
+    uint64_t size = (uint64_t)text->size + added, capacity = size + size / 2;
+    fl_bool is_own = text->owner->count == 1 && !text->owner->first;
+    if (text->size <= FL_LARGEST_SPARE || !is_own || capacity >= INT32_MAX) return 0;
+    fl_forget_cursors(cx, text->owner);
+    text->owner = fl_enlarge_block(cx, text->owner, sizeof(fl_buffer) + (size_t)capacity);
+    text->owner->capacity = (uint32_t)capacity;
+    text->bytes = bytes_of(text->owner);
+    return 1;
+}
+
+FL_INLINE fl_bytes grown_back(fl_context *cx, fl_text left, fl_text right) {
+    put((char *)left.bytes + left.size, right);
+    left.owner->last += right.size;
+    fl_owner_drop(cx, right.owner);
+    return (fl_bytes){left.bytes, left.owner};
+}
+
+FL_APART static fl_bytes concat_slowly(fl_context *cx, fl_bytes first, fl_bytes second,
+                                       uint64_t sizes) {
+    fl_text left = {first.start, first.owner, (uint32_t)sizes, 0};
+    fl_text right = {second.start, second.owner, (uint32_t)(sizes >> 32), 0};
+    if (!left.size || !right.size) {
+        fl_owner_drop(cx, left.size ? right.owner : left.owner);
+        return left.size ? first : second;
+    }
+    if (makes_room(cx, &left, right.size)) return grown_back(cx, left, right);
     if (room_beside(cx, right, 0) >= left.size) {
         put((char *)right.bytes - left.size, left);
         right.owner->first -= left.size;
-        fl_text_drop(cx, left);
-        return (fl_text){right.bytes - left.size, right.owner, (uint32_t)size, length};
+        fl_owner_drop(cx, left.owner);
+        return (fl_bytes){right.bytes - left.size, right.owner};
     }
-    fl_bool grows_back = left.size >= right.size;
-    size_t room = size < 2 * SHORT ? SHORT : size / 2;
-    size_t front = fl_spare_room(room, !grows_back, room_beside(cx, left, 0));
-    size_t back = fl_spare_room(room, grows_back, room_beside(cx, right, 1));
-    fl_text joined = new_text(cx, front, size, back, length);
+    size_t size = (size_t)left.size + right.size;
+    size_t front = growing_room(size, left.size < right.size, room_beside(cx, left, 0));
+    size_t back = growing_room(size, left.size >= right.size, room_beside(cx, right, 1));
+    fl_text joined = fl_new_text(cx, front, size, back, 0);
     put(put((char *)joined.bytes, left), right);
-    fl_text_drop(cx, left);
-    fl_text_drop(cx, right);
-    return joined;
+    fl_owner_drop(cx, left.owner);
+    fl_owner_drop(cx, right.owner);
+    return (fl_bytes){joined.bytes, joined.owner};
 }
 
-fl_text fl_text_concat(fl_context *cx, fl_text left, fl_text right) {
-    if (!left.size || !right.size) {
-        fl_text_drop(cx, left.size ? right : left);
-        return left.size ? left : right;
-    }
+fl_bytes fl_bytes_concat(fl_context *cx, fl_bytes first, fl_bytes second, uint64_t sizes) {
+    fl_text left = {first.start, first.owner, (uint32_t)sizes, 0};
+    fl_text right = {second.start, second.owner, (uint32_t)(sizes >> 32), 0};
     fl_buffer *buffer = left.owner;
     fl_bool is_last = buffer && left.bytes + left.size == bytes_of(buffer) + buffer->last;
     fl_bool fits = is_last && right.size <= buffer->capacity - buffer->last;
-    return fits ? grown_back(cx, left, right) : concat_slowly(cx, left, right);
+    return fits ? grown_back(cx, left, right) : concat_slowly(cx, first, second, sizes);
 }
 
-static inline fl_text join(fl_context *cx, size_t count, const fl_text *parts, fl_text separator) {
-    if (count <= 1) return count ? fl_text_dup(parts[0]) : FL_TEXT("");
+/* The sizes of the parts joined, with no bytes. One that is too large cannot be allocated. */
+FL_INLINE fl_text measured(size_t count, const fl_text *parts, fl_text separator) {
     uint64_t size = (uint64_t)(count - 1) * separator.size, length = (count - 1) * separator.length;
     for (size_t i = 0; i < count; i++) {
         size += parts[i].size;
         length += parts[i].length;
     }
-    fl_text joined =
-        new_text(cx, 0, size < UINT32_MAX ? (size_t)size : UINT32_MAX, 0, (size_t)length);
-    char *place = put((char *)joined.bytes, parts[0]);
-    for (size_t i = 1; i < count; i++) {
-        place = put(separator.size ? put(place, separator) : place, parts[i]);
+    return (fl_text){NULL, NULL, size < UINT32_MAX ? (uint32_t)size : UINT32_MAX, (uint32_t)length};
+}
+
+FL_INLINE void put_parts(char *place, size_t count, const fl_text *parts, fl_text separator) {
+    for (size_t i = 0; i < count; i++) {
+        place = put(i && separator.size ? put(place, separator) : place, parts[i]);
     }
+}
+
+FL_INLINE fl_text join(fl_context *cx, size_t count, const fl_text *parts, fl_text separator) {
+    if (count <= 1) return count ? fl_text_dup(parts[0]) : FL_TEXT("");
+    fl_text joined = measured(count, parts, separator);
+    joined = fl_new_text(cx, 0, joined.size, 0, joined.length);
+    put_parts((char *)joined.bytes, count, parts, separator);
     return joined;
 }
 
@@ -187,8 +204,32 @@ fl_text fl_text_join(fl_context *cx, fl_list parts, fl_text separator) {
     return join(cx, parts.length, FL_ITEMS(fl_text, parts), separator);
 }
 
-fl_text fl_text_join_parts(fl_context *cx, size_t count, const fl_text *parts) {
-    return join(cx, count, parts, FL_TEXT(""));
+fl_bytes fl_bytes_join(fl_context *cx, size_t count, const fl_text *parts, uint64_t *sizes) {
+    return fl_unsized(join(cx, count, parts, FL_TEXT("")), sizes);
+}
+
+/* So a template that starts with the string that it builds takes amortised constant time. */
+fl_bytes fl_bytes_extend(fl_context *cx, size_t count, const fl_text *parts, uint64_t *sizes) {
+    fl_text first = {parts->bytes, parts->owner, parts->size, 0};
+    fl_text joined = measured(count, parts, FL_TEXT(""));
+    if (joined.size < UINT32_MAX && makes_room(cx, &first, joined.size - first.size)) {
+        put_parts((char *)first.bytes + first.size, count - 1, parts + 1, FL_TEXT(""));
+        first.owner->last += joined.size - first.size;
+        return fl_unsized((fl_text){first.bytes, first.owner, joined.size, joined.length}, sizes);
+    }
+    joined = fl_new_text(cx, 0, joined.size, growing_room(first.size, 1, 0), joined.length);
+    put_parts((char *)joined.bytes, count, parts, FL_TEXT(""));
+    fl_owner_drop(cx, first.owner);
+    return fl_unsized(joined, sizes);
+}
+
+/* Most strings are short, and two reads that overlap then cost less than `memcmp`. */
+fl_bool fl_bytes_equal(const char *left, const char *right, size_t size) {
+    if (size > 16) return !memcmp(left, right, size);
+    if (size >= 8) return !memcmp(left, right, 8) && !memcmp(left + size - 8, right + size - 8, 8);
+    if (size >= 4) return !memcmp(left, right, 4) && !memcmp(left + size - 4, right + size - 4, 4);
+    return !size || (*left == *right && left[size / 2] == right[size / 2] &&
+                     left[size - 1] == right[size - 1]);
 }
 
 /* The first few bytes are tried here, since most searches end sooner than a call could. */
@@ -211,20 +252,30 @@ fl_bool fl_text_search(fl_text text, fl_text sought) {
     return !sought.size || fl_find_bytes(text.bytes, text.bytes + text.size, sought);
 }
 
+/* The pieces take their references to the text all at once. */
+FL_INLINE fl_list split(fl_context *cx, fl_text text, fl_text separator, fl_bool is_plain) {
+    fl_list pieces = fl_list_room(cx, &fl_text_items, text.size < SHORT ? 4 : 8);
+    uint32_t room = pieces.buffer->capacity;
+    for (const char *start = text.bytes, *end = start + text.size, *found = start; found;) {
+        found = is_plain ? find_byte(start, end, *separator.bytes)
+                         : fl_find_bytes(start, end, separator);
+        uint32_t size = (uint32_t)((found ? found : end) - start);
+        uint32_t length = is_plain ? size : fl_text_view(start, size).length;
+        if (pieces.length == room) {
+            pieces = fl_list_widen(cx, &fl_text_items, pieces, 0, 1);
+            room = pieces.buffer->capacity;
+        }
+        pieces = FL_PUSH(fl_text, pieces, ((fl_text){start, text.owner, size, length}));
+        start += size + (found ? separator.size : 0);
+    }
+    if (text.owner) text.owner->count += pieces.length;
+    return pieces;
+}
+
 fl_list fl_text_split(fl_context *cx, fl_text text, fl_text separator) {
     if (!separator.size) fl_fail(cx, "split-empty", 0, NULL);
-    fl_list pieces = fl_list_room(cx, &fl_text_items, text.size < SHORT ? 4 : 8);
-    const char *start = text.bytes, *end = start + text.size;
-    for (;;) {
-        const char *found = separator.size == 1 ? find_byte(start, end, *separator.bytes)
-                                                : fl_find_bytes(start, end, separator);
-        uint32_t size = (uint32_t)((found ? found : end) - start);
-        uint32_t length = text.size == text.length ? size : fl_text_view(start, size).length;
-        fl_text piece = fl_text_dup((fl_text){start, text.owner, size, length});
-        pieces = FL_APPEND(cx, fl_text, &fl_text_items, pieces, piece);
-        if (!found) return pieces;
-        start = found + separator.size;
-    }
+    fl_bool is_plain = separator.size == 1 && text.size == text.length;
+    return is_plain ? split(cx, text, separator, 1) : split(cx, text, separator, 0);
 }
 
 fl_list fl_text_decompose(fl_context *cx, fl_text text) {
@@ -236,20 +287,38 @@ fl_list fl_text_decompose(fl_context *cx, fl_text text) {
     return letters;
 }
 
-fl_text fl_text_from_code(fl_context *cx, double number) {
+#define LETTER(code) \
+    {(code) < 0x80 ? (code) & 0x7F : 0xC0 | (code) >> 6, 0x80 | ((code) & 0x3F)}
+#define LETTERS_4(code) LETTER(code), LETTER(code + 1), LETTER(code + 2), LETTER(code + 3)
+#define LETTERS_16(code) \
+    LETTERS_4(code), LETTERS_4(code + 4), LETTERS_4(code + 8), LETTERS_4(code + 12)
+#define LETTERS_64(code) \
+    LETTERS_16(code), LETTERS_16(code + 16), LETTERS_16(code + 32), LETTERS_16(code + 48)
+#define LETTERS_256(code) \
+    LETTERS_64(code), LETTERS_64(code + 64), LETTERS_64(code + 128), LETTERS_64(code + 192)
+
+/* The characters up to the end of Cyrillic need no memory. */
+static const unsigned char early_letters[][2] = {
+    LETTERS_256(0), LETTERS_256(256), LETTERS_256(512), LETTERS_256(768), LETTERS_256(1024)};
+
+FL_APART static fl_bytes late_letter(fl_context *cx, double number) {
     if (!fl_is_nat(number) || number > 0x10FFFF || (number >= 0xD800 && number <= 0xDFFF)) {
         fl_text shown = fl_number_text(cx, number);
         fl_fail(cx, fl_is_whole(number) ? "code-range" : "code-fraction", 1, &shown);
     }
-    uint32_t code = (uint32_t)number, size = code < 0x80      ? 1
-                                             : code < 0x800   ? 2
-                                             : code < 0x10000 ? 3
-                                                              : 4;
-    fl_text letter = new_text(cx, 0, size, 0, 1);
+    uint32_t code = (uint32_t)number, size = code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+    fl_text letter = fl_new_text(cx, 0, size, 0, 1);
     unsigned char *bytes = (unsigned char *)letter.bytes;
     for (uint32_t i = size - 1; i; i--, code >>= 6) bytes[i] = 0x80 | (code & 0x3F);
-    bytes[0] = (unsigned char)(size == 1 ? code : code | 0xF00u >> size);
-    return letter;
+    bytes[0] = (unsigned char)(code | 0xF00u >> size);
+    return (fl_bytes){letter.bytes, letter.owner};
+}
+
+/* Adding 0 turns -0 into 0. */
+fl_bytes fl_bytes_from_code(fl_context *cx, double number) {
+    uint64_t code = fl_count_of(number + 0.0);
+    if (code >= sizeof early_letters / sizeof *early_letters) return late_letter(cx, number);
+    return (fl_bytes){(const char *)early_letters[code], NULL};
 }
 
 /* How many bytes from the start are whole, well-formed characters. */
@@ -293,7 +362,7 @@ fl_text fl_string(const char *terminated) { return fl_text_view(terminated, strl
 
 fl_text fl_text_copy(fl_context *cx, const char *bytes, size_t size) {
     if (!size) return FL_TEXT("");
-    fl_text text = new_text(cx, 0, size, 0, fl_text_view(bytes, size).length);
+    fl_text text = fl_new_text(cx, 0, size, 0, fl_text_view(bytes, size).length);
     memcpy((char *)text.bytes, bytes, size);
     return text;
 }

@@ -3,9 +3,9 @@
 
 #include <math.h>
 
-#define HASH_MULTIPLIER 1000003u
-#define HASH_SQUARE (HASH_MULTIPLIER * HASH_MULTIPLIER)
-#define HASH_CUBE (HASH_SQUARE * HASH_MULTIPLIER)
+#define HASH_SQUARE (FL_HASH_MULTIPLIER * FL_HASH_MULTIPLIER)
+#define HASH_CUBE (HASH_SQUARE * FL_HASH_MULTIPLIER)
+#define EARLY_BYTES 8
 #define WORD_MODULUS 4294967296.0
 
 /* Copy the items of `source` to `place`, and drop it. */
@@ -81,10 +81,14 @@ fl_list fl_list_repeat(fl_context *cx, const fl_items *items, const void *item, 
     return list;
 }
 
-/* UTF-8 sorts by code point. */
-double fl_text_compare(fl_text left, fl_text right) {
-    int order = memcmp(left.bytes, right.bytes, left.size < right.size ? left.size : right.size);
-    return order ? (order > 0) - (order < 0) : (left.size > right.size) - (left.size < right.size);
+/* UTF-8 sorts by code point. Most strings differ sooner than `memcmp` could be called. */
+int fl_bytes_compare(const char *left, uint32_t left_size, const char *right, uint32_t right_size) {
+    uint32_t size = left_size < right_size ? left_size : right_size, same = 0;
+    for (; same < size && same < EARLY_BYTES; same++) {
+        if (left[same] != right[same]) return (uint8_t)left[same] < (uint8_t)right[same] ? -1 : 1;
+    }
+    int order = same < size ? memcmp(left + same, right + same, size - same) : 0;
+    return order ? (order > 0) - (order < 0) : (left_size > right_size) - (left_size < right_size);
 }
 
 uint32_t fl_bytes_hash(const char *bytes, uint32_t size, uint32_t length) {
@@ -93,21 +97,21 @@ uint32_t fl_bytes_hash(const char *bytes, uint32_t size, uint32_t length) {
     if (text.size && text.size == text.length) {
         /* Four steps at once, so that three of the products need not wait for the one before. The
          * odd characters go first, with no branch: what is not one of them is multiplied by 0. */
-        static const uint32_t powers[] = {0, 0, 0, HASH_MULTIPLIER, HASH_SQUARE, HASH_CUBE};
+        static const uint32_t powers[] = {0, 0, 0, FL_HASH_MULTIPLIER, HASH_SQUARE, HASH_CUBE};
         const uint8_t *codes = (const uint8_t *)text.bytes, *end = codes + text.size;
         uint32_t odd = text.size % 4;
         mixed = codes[0] * powers[odd + 2] + codes[odd / 2] * powers[odd + 1] +
                 codes[odd / 2 + odd / 3] * powers[odd];
         for (codes += odd; codes < end; codes += 4) {
-            mixed = (mixed + codes[0]) * (HASH_CUBE * HASH_MULTIPLIER) + codes[1] * HASH_CUBE +
-                    codes[2] * HASH_SQUARE + codes[3] * HASH_MULTIPLIER;
+            mixed = (mixed + codes[0]) * (HASH_CUBE * FL_HASH_MULTIPLIER) + codes[1] * HASH_CUBE +
+                    codes[2] * HASH_SQUARE + codes[3] * FL_HASH_MULTIPLIER;
         }
-        return mixed * HASH_MULTIPLIER;
+        return mixed * FL_HASH_MULTIPLIER;
     }
     for (; text.size; text = fl_text_rest(text)) {
-        mixed = (mixed + fl_character_code(text.bytes)) * HASH_MULTIPLIER;
+        mixed = (mixed + fl_character_code(text.bytes)) * FL_HASH_MULTIPLIER;
     }
-    return mixed * HASH_MULTIPLIER;
+    return mixed * FL_HASH_MULTIPLIER;
 }
 
 double fl_text_find(fl_context *cx, fl_text text, fl_text sought, double start) {

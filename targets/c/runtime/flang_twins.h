@@ -8,12 +8,13 @@ fl_list fl_list_copy(fl_context *cx, const fl_items *items, fl_list list);
 fl_list fl_list_positions(fl_context *cx, size_t count);
 fl_list fl_list_numbers(fl_context *cx, double start, double end);
 fl_list fl_list_repeat(fl_context *cx, const fl_items *items, const void *item, double count);
-double fl_text_compare(fl_text left, fl_text right);
+int fl_bytes_compare(const char *left, uint32_t left_size, const char *right, uint32_t right_size);
 uint32_t fl_bytes_hash(const char *bytes, uint32_t size, uint32_t length);
 double fl_text_find(fl_context *cx, fl_text text, fl_text sought, double start);
 double fl_square_root_slowly(double number);
 uint32_t fl_word_slowly(double number);
 
+#define FL_HASH_MULTIPLIER 1000003u
 #define FL_FORGET(cx, value) (void)(value)
 
 /* «Replace item» for one type, so that an item is stored and dropped without a call. */
@@ -31,9 +32,13 @@ uint32_t fl_word_slowly(double number);
         return list;                                                                        \
     }
 
-/* A whole string would go through the stack, and stall there. */
 FL_INLINE double fl_text_hash(fl_text text) {
+    if (text.size == 1) return (uint8_t)*text.bytes * (FL_HASH_MULTIPLIER * FL_HASH_MULTIPLIER);
     return fl_bytes_hash(text.bytes, text.size, text.length);
+}
+
+FL_INLINE double fl_text_compare(fl_text left, fl_text right) {
+    return fl_bytes_compare(left.bytes, left.size, right.bytes, right.size);
 }
 
 static inline double fl_floor(double number) {
@@ -41,6 +46,15 @@ static inline double fl_floor(double number) {
     if (!(number > -FL_MAX_WHOLE && number < FL_MAX_WHOLE) || number == 0) return number;
     double whole = (double)(int64_t)number;
     return whole > number ? whole - 1 : whole;
+}
+
+/* A ratio that leaves nearly the whole divisor may be rounded up to the next whole number. */
+FL_INLINE double fl_floor_ratio(double left, double right) {
+    if (FL_LIKELY(fl_is_small_division(left, right))) {
+        double quotient = fl_likely_quotient(left, right), rest = left - quotient * right;
+        if (FL_LIKELY(fl_number_bits(rest) <= fl_number_bits(right - 1))) return quotient;
+    }
+    return fl_floor(fl_divide(left, right));
 }
 
 static inline double fl_square_root(double number) {

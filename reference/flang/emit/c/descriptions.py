@@ -4,7 +4,7 @@ from flang.check.show import brief_type
 from flang.emit.c.literals import c_string, static_text
 from flang.emit.c.pieces import Piece, data_piece, function_piece, function_text, local_piece, need
 from flang.emit.c.printer import Printer, entry_module, member_names
-from flang.emit.c.statements import function_comment
+from flang.emit.c.routines import function_comment
 from flang.emit.c.terms import routine_call
 from flang.emit.c.types import case_positions
 from flang.emit.c.values import (
@@ -20,7 +20,7 @@ from flang.emit.c.values import (
 )
 from flang.lower.entries import Entry
 from flang.lower.layout import Storage
-from flang.lower.shapes import NATURAL_SHAPE, WEIGHT_SHAPE, WHOLE_SHAPE, Place, Sort
+from flang.lower.shapes import NATURAL_SHAPE, STRING_SHAPE, WEIGHT_SHAPE, WHOLE_SHAPE, Place, Sort
 from flang.messages import load_catalogue
 
 RANGE_NAMES = {NATURAL_SHAPE: "FL_NAT", WHOLE_SHAPE: "FL_INTEGER", WEIGHT_SHAPE: "FL_WEIGHT"}
@@ -109,9 +109,10 @@ def invoke_piece(printer: Printer, callee: int) -> Piece:
     operands, drops = [], []
     for local in range(routine.arity):
         shape = routine.locals[local].shape
-        operands.append(f"*({c_type(printer, shape)} *)arguments[{local}]")
+        value = f"*({c_type(printer, shape)} *)arguments[{local}]"
+        operands.append(f"FL_WORDS({value})" if shape == STRING_SHAPE else value)
         if routine.is_lent[local] and is_counted(printer, shape):
-            drops.append("    " + drop_statement(printer, shape, operands[-1]))
+            drops.append("    " + drop_statement(printer, shape, value))
     call = routine_call(printer, callee, "0", operands)
     parameters = "fl_context *cx, FL_UNUSED void *const *arguments, void *outcome"
     heading = f"static void {printer.symbols[callee]}__invoke({parameters})"

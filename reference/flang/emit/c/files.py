@@ -5,6 +5,7 @@ from flang.emit.c.descriptions import program_symbol
 from flang.emit.c.literals import comment_name
 from flang.emit.c.modules import print_sources
 from flang.emit.c.printer import Printer
+from flang.lower.lowered import is_small_program
 from flang.messages import fill_holes
 from flang.root import data_root, data_text, version
 
@@ -25,8 +26,10 @@ def banner(module: str) -> str:
 
 def module_files(printer: Printer) -> list[TextFile]:
     sources, stem = print_sources(printer), printer.stems[-1]
+    size = "#define FL_SMALL_PROGRAM\n" if is_small_program(printer.routines) else ""
+    opening = f'{size}#include "flang_code.h"\n\n'
     files = [
-        TextFile(f"{name}.c", f'/* {banner(origin.name)} */\n#include "flang_code.h"\n\n{text}')
+        TextFile(f"{name}.c", f"/* {banner(origin.name)} */\n{opening}{text}")
         for name, origin, text in zip(printer.stems, printer.origins, sources.modules, strict=True)
         if text or not origin.is_library
     ]

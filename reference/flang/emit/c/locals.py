@@ -25,15 +25,23 @@ class Spelling:
 
 @dataclass(slots=True)
 class Scope:
+    """A routine that `holds_steps` counts them in a variable, and stores that as it leaves.
+
+    `latest` are the lists whose last number the open loops keep in a variable.
+    """
+
     position: int
     routine: Routine
     spellings: list[Spelling]
     claims: Claims
+    holds_steps: bool
+    latest: list[int]
 
 
 def name_locals(printer: Printer, position: int) -> Scope:
     routine = printer.routines[position]
-    scope = Scope(position, routine, [Spelling("", NO_LOCAL, 0)] * len(routine.locals), {})
+    unnamed = [Spelling("", NO_LOCAL, 0)] * len(routine.locals)
+    scope = Scope(position, routine, unnamed, {}, False, [])
     for local in range(routine.arity):
         name_variable(printer, scope, local)
     name_block(printer, scope, routine.block)

@@ -11,10 +11,11 @@ from flang.emit.c.descriptions import (
 )
 from flang.emit.c.pieces import NO_HOME, Piece, Printed, declare, need, read_marks
 from flang.emit.c.printer import Printer
-from flang.emit.c.statements import routine_piece
+from flang.emit.c.routines import routine_piece
 from flang.emit.c.terms import constant_piece
 from flang.emit.c.types import (
     bare_cell_piece,
+    blank_piece,
     case_positions,
     cases_piece,
     cell_piece,
@@ -67,6 +68,8 @@ def print_piece(printer: Printer, key: str) -> Piece:
             return copy_piece(printer, number)
         case "replace":
             return replace_piece(printer, number)
+        case "blank":
+            return blank_piece(printer, number)
         case "runs":
             return runs_piece(printer, number)
         case "items":

@@ -1,4 +1,4 @@
-"""Print routines as C functions.
+"""Print the statements of a routine.
 
 Compilers limit how deep blocks nest, so below a certain depth a branch or a loop is printed with
 labels and no braces. Every local has a name of its own, so it needs no scope.
@@ -6,9 +6,9 @@ labels and no braces. Every local has a name of its own, so it needs no scope.
 
 from dataclasses import dataclass, replace
 
-from flang.emit.c.literals import c_string, comment_name
-from flang.emit.c.locals import Scope, name_locals
-from flang.emit.c.pieces import Piece, function_piece, function_text, local_piece
+from flang.emit.c.latest import latest_lists, latest_notes
+from flang.emit.c.literals import c_string
+from flang.emit.c.locals import Scope
 from flang.emit.c.printer import Printer
 from flang.emit.c.terms import print_term, print_whole
 from flang.emit.c.values import (
@@ -34,8 +34,6 @@ from flang.lower.lowered import (
     Immediate,
     Insist,
     Leave,
-    Make,
-    Operate,
     Perform,
     Recount,
     Release,
@@ -50,14 +48,10 @@ from flang.lower.lowered import (
     mentioned,
     without,
 )
-from flang.lower.shapes import NUMBER_SHAPE, STRING_SHAPE, is_scalar
+from flang.lower.shapes import INT64_SHAPE, NUMBER_SHAPE, STRING_SHAPE, is_scalar
 
 MAX_INDENT = 96  # Columns, at four to a block.
 MAX_CHAINED_WAYS = 100  # Each `else if` nests in the compiler's own tree.
-MAX_INLINE_LINES = 5
-MIN_APART_LINES = 10  # The C compiler would optimise such a body again in each caller, for little.
-MAX_UNFOLDED_LINES = 24  # So short a recursive function spends much of its time on the calls.
-MAX_INLINE_ITEMS = 16  # The constants of an inline function are copied into each file that uses it.
 MAX_INLINE_DROPS = 4  # Past this many fields, a cell is left to the function that frees it.
 
 
@@ -69,76 +63,14 @@ class Setting:
     target: str
 
 
-def function_comment(name: str, module: str) -> str:
-    return f"/* {comment_name(name)} in {comment_name(module)} */\n"
-
-
-def routine_piece(printer: Printer, position: int) -> Piece:
-    scope = name_locals(printer, position)
-    routine = scope.routine
-    if routine.repeats:
-        body = print_turns(printer, scope)
-    else:
-        body = print_block(printer, scope, Setting("    ", ""), routine.block)
-    if routine.guards_stack:
-        body = ["    fl_check_stack(cx);", *body]
-    comment = function_comment(routine.name, printer.origins[routine.module].name)
-    heading = routine_heading(printer, scope)
-    if (
-        not routine.stays_apart
-        and len(body) <= MAX_INLINE_LINES
-        and has_few_items(routine.constants)
-    ):
-        return local_piece(f"{comment}static inline {function_text(heading, body)}")
-    rank = f"{routine.line:08} {printer.symbols[position]}"
-    if routine.guards_stack and position in routine.callees and len(body) <= MAX_UNFOLDED_LINES:
-        piece = function_piece(routine.module, rank, comment, heading, body)
-        return replace(piece, definition="FL_UNFOLDED " + piece.definition)
-    heading = "FL_APART " + heading if len(body) >= MIN_APART_LINES else heading
-    return function_piece(routine.module, rank, comment, heading, body)
-
-
-def print_turns(printer: Printer, scope: Scope) -> list[str]:
-    """The depth is checked once, unless the turns go deeper."""
-    routine = scope.routine
-    is_level = not routine.builds_nest and is_limit(routine.block[0])
-    entry = [each for each in routine.block[:2] if is_level and is_limit(each)]
-    lines = print_block(printer, scope, Setting("    ", ""), entry)
-    step = " " + lines[0].strip().removesuffix(";") if len(lines) == 2 else ""
-    if routine.builds_nest:
-        lines = [f"    {c_type(printer, routine.outcome)} _nest = NULL, *_place = &_nest;"]
-    body = print_block(printer, scope, Setting("        ", ""), routine.block[len(entry) :])
-    return [*lines, f"    for (;;{step}) {{", *body, "    }"]
-
-
-def is_limit(statement: Statement) -> bool:
-    term = statement.action.term if isinstance(statement.action, Perform) else None
-    return isinstance(term, Operate) and term.operation.name in ("count step", "check depth")
-
-
-def has_few_items(constants: list[Term]) -> bool:
-    """A constant without operands is a long text."""
-    counts = [
-        len(each.operands) if isinstance(each, Make | Operate) else MAX_INLINE_ITEMS + 1
-        for each in constants
-    ]
-    return sum(counts) <= MAX_INLINE_ITEMS
-
-
-def routine_heading(printer: Printer, scope: Scope) -> str:
-    routine = scope.routine
-    parameters = ["FL_UNUSED fl_context *cx"]
-    if printer.is_counting:
-        parameters.append("FL_UNUSED fl_depth depth")
-    # A loop may only ever hand a parameter back to itself.
-    mark = "FL_UNUSED " if routine.repeats else ""
-    parameters += [mark + declaration(printer, scope, local) for local in range(routine.arity)]
-    symbol = printer.symbols[scope.position]
-    return f"{c_type(printer, routine.outcome)} {symbol}({', '.join(parameters)})"
-
-
-def declaration(printer: Printer, scope: Scope, local: int) -> str:
+def print_declaration(printer: Printer, scope: Scope, local: int) -> str:
     return f"{c_type(printer, scope.routine.locals[local].shape)} {scope.spellings[local].text}"
+
+
+def print_indented(
+    printer: Printer, scope: Scope, indent: str, block: list[Statement]
+) -> list[str]:
+    return print_block(printer, scope, Setting(indent, ""), block)
 
 
 def print_block(
@@ -164,11 +96,14 @@ def print_line(printer: Printer, scope: Scope, target: str, statement: Statement
         case Assign(local, term):
             if scope.spellings[local].steps:
                 return ""
-            return f"{declaration(printer, scope, local)} = {print_whole(printer, scope, term)};"
+            value = print_whole(printer, scope, term)
+            return f"{print_declaration(printer, scope, local)} = {value};"
         case Recount(counts):
             return " ".join(text for count in counts for text in print_count(printer, scope, count))
         case Leave(term) if scope.routine.builds_nest:
             return f"*_place = {print_whole(printer, scope, term)}; return _nest;"
+        case Leave(term) if scope.holds_steps:
+            return f"cx->steps_left = _steps; return {print_whole(printer, scope, term)};"
         case Leave(term):
             return f"return {print_whole(printer, scope, term)};"
         case Yield(term):
@@ -271,7 +206,7 @@ def braced(indent: str, opening: str, block: list[str]) -> list[str]:
 def print_branch(printer: Printer, scope: Scope, setting: Setting, branch: Branch) -> list[str]:
     lines = []
     if branch.target != NO_LOCAL:
-        lines.append(f"{setting.indent}{declaration(printer, scope, branch.target)};")
+        lines.append(f"{setting.indent}{print_declaration(printer, scope, branch.target)};")
         setting = Setting(setting.indent, scope.spellings[branch.target].text)
     if len(branch.ways) == 1:
         return lines + print_block(printer, scope, setting, branch.ways[0].block)
@@ -348,7 +283,8 @@ def stride_of(printer: Printer, scope: Scope, loop: Each, index: str) -> Stride:
     if shape == STRING_SHAPE:
         return Stride(start, f"{index} < {over}.size", f"fl_text_next({over}, &{index})", "")
     if is_scalar(shape):
-        start += f", {index}_end = fl_count_to(cx, {over})"
+        count = "fl_whole_count_to" if shape == INT64_SHAPE else "fl_count_to"
+        start += f", {index}_end = {count}(cx, {over})"
         return Stride(start, f"{index} < {index}_end", f"{index} + 1", f"{index}++")
     name = c_type(printer, scope.routine.locals[loop.element].shape)
     element = f"FL_ITEMS({name}, {over})[{index}]"
@@ -358,12 +294,16 @@ def stride_of(printer: Printer, scope: Scope, loop: Each, index: str) -> Stride:
 def print_loop(printer: Printer, scope: Scope, setting: Setting, loop: Each) -> list[str]:
     indent, index = setting.indent, f"_i{loop.element + 1}"
     stride, carried = stride_of(printer, scope, loop, index), scope.spellings[loop.accumulator].text
+    latest = latest_lists(scope, [loop.accumulator], loop.block)
+    scope, notes = replace(scope, latest=scope.latest + latest), latest_notes(scope, latest)
+    lines = [f"{indent}double {each};" for each in notes]
+    step = ", ".join(filter(None, [stride.step, *notes]))
     test = stride.test + (f" && {carried}" if loop.stops_at_false else "")
     is_flat = len(indent) >= MAX_INDENT
     inner = Setting(indent if is_flat else indent + "    ", carried)
-    element = f"{declaration(printer, scope, loop.element)} = {stride.element};"
+    element = f"{print_declaration(printer, scope, loop.element)} = {stride.element};"
     body = [inner.indent + element, *print_block(printer, scope, inner, loop.block)]
     if not is_flat:
-        return braced(indent, f"for ({stride.start}; {test}; {stride.step})", body)
+        return lines + braced(indent, f"for ({stride.start}; {test}; {step})", body)
     opening = f"{stride.start}; next{index}: if (!({test})) {{ goto done{index}; }}"
-    return [indent + opening, *body, f"{indent}{stride.step}; goto next{index}; done{index}:;"]
+    return [*lines, indent + opening, *body, f"{indent}{step}; goto next{index}; done{index}:;"]

@@ -1,5 +1,8 @@
 """Print terms as C expressions, and constants as static data."""
 
+from dataclasses import replace
+
+from flang.emit.c.latest import looked_into
 from flang.emit.c.literals import c_immediate, c_string, in_rows
 from flang.emit.c.locals import Scope
 from flang.emit.c.pieces import Piece, local_piece, need, need_within
@@ -32,7 +35,7 @@ from flang.lower.lowered import (
     Use,
 )
 from flang.lower.operations import Nature
-from flang.lower.shapes import INT64_SHAPE
+from flang.lower.shapes import INT64_SHAPE, STRING_SHAPE
 
 
 def print_term(printer: Printer, scope: Scope, term: Term) -> str:
@@ -41,7 +44,7 @@ def print_term(printer: Printer, scope: Scope, term: Term) -> str:
             return scope.spellings[term.local].text
         case Invoke():
             depth = "depth + 1" if term.is_deeper else "depth"
-            operands = print_terms(printer, scope, term.operands)
+            operands = [print_argument(printer, scope, each) for each in term.operands]
             return routine_call(printer, term.callee, depth, operands)
         case Shared():
             return shared_value(printer, term.shape, scope.spellings[term.local].text)
@@ -49,6 +52,8 @@ def print_term(printer: Printer, scope: Scope, term: Term) -> str:
             text = c_immediate(term.value, False)
             return text.removesuffix(".0") if term.shape == INT64_SHAPE else text
         case Operate():
+            if scope.latest and any(each in scope.latest for each in looked_into(term)):
+                term = replace(term, operation=replace(term.operation, name="recall"))
             return fill_template(printer, term, print_terms(printer, scope, term.operands))
         case Make():
             return make_value(
@@ -66,6 +71,19 @@ def print_term(printer: Printer, scope: Scope, term: Term) -> str:
 
 def print_terms(printer: Printer, scope: Scope, terms: list[Term]) -> list[str]:
     return [print_term(printer, scope, term) for term in terms]
+
+
+def print_argument(printer: Printer, scope: Scope, term: Term) -> str:
+    """A routine takes a string as three words."""
+    match term:
+        case _ if term.shape != STRING_SHAPE:
+            return print_term(printer, scope, term)
+        case Shared():
+            return f"FL_SHARED_WORDS({scope.spellings[term.local].text})"
+        case Immediate(value=str() as text):
+            return f"FL_LITERAL_WORDS({c_string(text)}, {len(text)})"
+        case _:
+            return f"FL_WORDS({print_term(printer, scope, term)})"
 
 
 def print_whole(printer: Printer, scope: Scope, term: Term) -> str:
@@ -109,6 +127,8 @@ def fill_hole(printer: Printer, term: Operate, operands: list[str], hole: str) -
             return items_of(printer, item_shape(printer, term))
         case "R":
             return derived(printer, "replace", item_shape(printer, term))
+        case "B":
+            return derived(printer, "blank", term.shape)
         case "A":
             return c_type(printer, term.operands[0].shape)
         case "D":

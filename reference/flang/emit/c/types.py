@@ -5,6 +5,7 @@ from flang.emit.c.literals import in_rows
 from flang.emit.c.pieces import Piece, data_piece, function_piece, local_piece
 from flang.emit.c.printer import Printer, entry_module
 from flang.emit.c.values import (
+    blank_value,
     c_type,
     case_constant,
     case_test,
@@ -25,6 +26,7 @@ from flang.emit.c.values import (
     tag_of,
 )
 from flang.lower.layout import Storage
+from flang.lower.lowered import without
 from flang.lower.shapes import Sort
 
 MAX_INLINE_TESTS = 2
@@ -127,14 +129,28 @@ def drop_piece(printer: Printer, shape: int) -> Piece:
 
 
 def free_piece(printer: Printer, shape: int) -> Piece:
-    body = []
-    for case in case_positions(printer, shape):
-        drops = count_all_fields(printer, shape, case, True)
-        free = free_statement(printer, shape, case, "value")
-        body.append(in_case(printer, shape, case, [*drops, free, "return;"]))
+    body = [
+        in_case(printer, shape, case, free_case(printer, shape, case))
+        for case in case_positions(printer, shape)
+    ]
     symbol = own_symbol(printer, "free", shape)
     heading = f"void {symbol}(fl_context *cx, fl_cell *value)"
+    if any("continue;" in each for each in body):
+        body = ["    for (;;) {", *(f"    {each}" for each in body), "    }"]
     return function_piece(shape_home(printer, shape), symbol, "", heading, body)
+
+
+def free_case(printer: Printer, shape: int, case: int) -> list[str]:
+    """The last field of the cell's own shape is freed by the next turn, with no call."""
+    shapes = place_shapes(printer, shape, case)
+    later = [at for at, inner in enumerate(shapes) if inner == shape][-1:]
+    drops = count_fields(printer, shape, case, "value", without(range(len(shapes)), later), True)
+    drops = [each.replace("fl_cell_drop(", "fl_field_drop(") for each in drops]
+    free = free_statement(printer, shape, case, "value")
+    if not later:
+        return [*drops, free, "return;"]
+    taken = f"fl_cell *next = {field_of(printer, shape, case, later[0], 'value')};"
+    return [*drops, taken, free, "if (!fl_cell_ends(value = next)) { return; } continue;"]
 
 
 def copy_piece(printer: Printer, shape: int) -> Piece:
@@ -156,6 +172,13 @@ def replace_piece(printer: Printer, shape: int) -> Piece:
     name = own_symbol(printer, "replace", shape)
     drop = drop_function(printer, shape) if is_counted(printer, shape) else "FL_FORGET"
     return local_piece(f"FL_DEFINE_REPLACE({name}, {c_type(printer, shape)}, {drop})")
+
+
+def blank_piece(printer: Printer, shape: int) -> Piece:
+    """The function that gives a value with no references, to stand for an item that is out."""
+    name, symbol = c_type(printer, shape), own_symbol(printer, "blank", shape)
+    body = " ".join([f"{name} value = {{0}};", *blank_value(printer, shape, "value")])
+    return local_piece(f"static inline {name} {symbol}(void) {{ {body} return value; }}")
 
 
 def items_piece(printer: Printer, shape: int) -> Piece:
