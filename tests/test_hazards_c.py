@@ -187,8 +187,8 @@ def test_deep_values_and_deep_calls_need_no_stack_from_the_shell(flavour):
 def test_updates_in_place_never_show_through_another_value(flavour):
     draw, program = random.Random(1), HAZARDS.with_name("sharing.flang")
     requests = [
-        request(name, draw.choices(range(14), [draw.random() for _ in range(14)], k=moves))
-        for name, moves in [("Texts", 120), ("Words", 120), ("Trees", 14)]
+        request(name, draw.choices(range(kinds), [draw.random() for _ in range(kinds)], k=moves))
+        for name, kinds, moves in [("Texts", 14, 120), ("Words", 11, 120), ("Trees", 11, 14)]
         for _ in range(100)
     ]
     wanted = run_reference(["serve", str(program)], "\n".join(requests).encode()).out.splitlines()

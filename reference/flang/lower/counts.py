@@ -256,7 +256,7 @@ def own_statement(signatures: Signatures, ledger: Ledger, statement: Statement) 
             open_account(signatures, ledger, action.target, False)
             end_locals(ledger, ending)
         case Again(operands):
-            modes = signatures.is_owned[ledger.current]
+            modes = signatures.is_owned[ledger.current][: len(operands)]
             operands = pass_operands(signatures, ledger, operands, modes, ending)
             end_locals(ledger, ending)
             post(ledger, Again(operands))
@@ -324,7 +324,7 @@ def own_term(signatures: Signatures, ledger: Ledger, term: Term, ending: list[in
         case Use():
             return pass_operands(signatures, ledger, [term], [True], ending)[0]
         case Invoke():
-            modes = signatures.is_owned[term.callee]
+            modes = signatures.is_owned[term.callee][: len(term.operands)]
             operands = pass_operands(signatures, ledger, term.operands, modes, ending)
             return Invoke(term.shape, term.callee, term.is_deeper, operands)
         case Make():
@@ -372,11 +372,11 @@ def pass_operands(
 ) -> list[Term]:
     """Hand over each consumed operand: by moving it at its last use, or else by sharing it."""
     movable = set(ending)
-    for operand, is_consumed in zip(operands, modes, strict=False):
+    for operand, is_consumed in zip(operands, modes, strict=True):
         if not is_consumed and isinstance(operand, Use):
             movable.discard(operand.local)
     passed = []
-    for operand, is_consumed in zip(operands, modes, strict=False):
+    for operand, is_consumed in zip(operands, modes, strict=True):
         if not (is_consumed and isinstance(operand, Use) and signatures.is_counted[operand.shape]):
             passed.append(operand)
         elif operand.local in movable and holds_reference(ledger, operand.local):

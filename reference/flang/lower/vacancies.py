@@ -5,10 +5,10 @@ and so it would be copied. A blank therefore replaces the row first, as soon as 
 read for the last time. No one sees the blank: the list's next use writes over it.
 """
 
-from flang.lower.builder import Builder, World, may_grow, operate
+from flang.lower.builder import Builder, World, may_grow, new_local, operate
 from flang.lower.contents import all_actions, operands_in, own_terms
 from flang.lower.loops import effect_term, is_uncounted
-from flang.lower.lowered import Action, Assign, Each, Register, Statement, Term, Use, mentioned
+from flang.lower.lowered import Action, Assign, Each, Statement, Term, Use, mentioned
 from flang.lower.shapes import inner_shapes, plain_shapes
 
 REPLACE_ITEM = "Lists.Replace item"
@@ -27,8 +27,7 @@ def vacated(world: World, builder: Builder, items: Term, position: Term) -> Term
     at = len(builder.block) - len(free_statements(world, builder, items, item[0]))
     if not any(may_grow(each.action) for each in builder.block[at:]):
         return items
-    blank, rest = len(builder.locals), len(builder.locals) + 1
-    builder.locals += [Register("", each, builder.level) for each in (shape, items.shape)]
+    blank, rest = new_local(builder, "", shape), new_local(builder, "", items.shape)
     operands = [items, position, Use(shape, blank)]
     builder.block[at:at] = [
         Statement(Assign(blank, effect_term(shape, "blank", "b", [])), []),

@@ -32,13 +32,13 @@ FL_NO_RETURN void fl_fail_limit(fl_context *cx, fl_bool is_steps, fl_depth depth
                                 uint32_t size);
 FL_NO_RETURN void fl_fail_position(fl_context *cx, fl_bool is_list, double position, double length);
 
-static inline void fl_count_step(fl_context *cx, fl_depth depth, fl_text name) {
-    if (!FL_LIKELY(cx->steps_left--)) fl_fail_limit(cx, 1, depth, name.bytes, name.size);
-}
-
-/* For a loop that keeps the steps in a local, and so in a register, until it ends. */
+/* A loop may keep the steps in a local, and so in a register, until it ends. */
 FL_INLINE void fl_count_turn(fl_context *cx, uint64_t *steps, fl_depth depth, fl_text name) {
     if (!FL_LIKELY((*steps)--)) fl_fail_limit(cx, 1, depth, name.bytes, name.size);
+}
+
+static inline void fl_count_step(fl_context *cx, fl_depth depth, fl_text name) {
+    fl_count_turn(cx, &cx->steps_left, depth, name);
 }
 
 static inline void fl_check_depth(fl_context *cx, fl_depth depth, fl_text name) {
@@ -467,17 +467,21 @@ FL_INLINE fl_text fl_text_concat(fl_context *cx, fl_text left, fl_text right) {
     return (fl_text){both.start, both.owner, left.size + right.size, left.length + right.length};
 }
 
-/* The same for a loop that joins many strings, which are often letters. It borrows `right`. */
+/* Whether a string ends where its buffer's bytes do, with so many more free after them. */
+FL_INLINE fl_bool fl_has_room_after(fl_text text, uint32_t size) {
+    fl_buffer *buffer = text.owner;
+    fl_bool is_last = buffer && text.bytes + text.size == (char *)(buffer + 1) + buffer->last;
+    return is_last && size <= buffer->capacity - buffer->last;
+}
+
+/* `fl_text_concat` for a loop that joins many strings, often letters. It borrows `right`. */
 FL_INLINE fl_text fl_text_glue(fl_context *cx, fl_text left, fl_text right) {
-    fl_buffer *buffer = left.owner;
-    char *end = (char *)left.bytes + left.size;
-    fl_bool is_last = buffer && end == (char *)(buffer + 1) + buffer->last;
-    if (right.size != 1 || !FL_LIKELY(is_last && buffer->last < buffer->capacity)) {
+    if (right.size != 1 || !FL_LIKELY(fl_has_room_after(left, 1))) {
         return fl_text_concat(cx, left, fl_text_dup(right));
     }
-    buffer->last++;
-    *end = *right.bytes;
-    return (fl_text){left.bytes, buffer, left.size + 1, left.length + 1};
+    left.owner->last++;
+    ((char *)left.bytes)[left.size] = *right.bytes;
+    return (fl_text){left.bytes, left.owner, left.size + 1, left.length + 1};
 }
 
 fl_bool fl_bytes_equal(const char *left, const char *right, size_t size);

@@ -170,9 +170,7 @@ FL_APART static fl_bytes concat_slowly(fl_context *cx, fl_bytes first, fl_bytes 
 fl_bytes fl_bytes_concat(fl_context *cx, fl_bytes first, fl_bytes second, uint64_t sizes) {
     fl_text left = {first.start, first.owner, (uint32_t)sizes, 0};
     fl_text right = {second.start, second.owner, (uint32_t)(sizes >> 32), 0};
-    fl_buffer *buffer = left.owner;
-    fl_bool is_last = buffer && left.bytes + left.size == bytes_of(buffer) + buffer->last;
-    fl_bool fits = is_last && right.size <= buffer->capacity - buffer->last;
+    fl_bool fits = fl_has_room_after(left, right.size);
     return fits ? grown_back(cx, left, right) : concat_slowly(cx, first, second, sizes);
 }
 
