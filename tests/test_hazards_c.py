@@ -26,7 +26,7 @@ LIFTED = {"steps": 0, "depth": 0}
 TOO_DEEP = Failed("FLANG_RECURSION_LIMIT")
 MILLION = 1_000_000
 GROWING = [
-    "Add", "Prepend", "Tail", "Both ends", "Stack", "Queue",
+    "Add", "Prepend", "Tail", "Both ends", "Stack", "Queue", "Field",
     "Join after", "Join before", "Join around", "Text tail", "Scan", "Mirror", "Measured",
 ]  # fmt: skip
 UPDATING = [
