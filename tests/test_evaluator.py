@@ -106,6 +106,30 @@ def test_lists_grown_from_one_another_stay_apart():
     assert all((lists.items_of(xs), xs.length) == (model, len(model)) for xs, model in versions)
 
 
+def test_a_list_keeps_its_items_when_its_buffer_is_handed_on():
+    chance = random.Random(3)
+    xs, model, kept, handed_on = lists.list_of([0] * 500), [0] * 500, [], 0
+    for item in range(6000):
+        roll, at = chance.random(), chance.randrange(len(model))
+        if chance.random() < 0.1:
+            kept.append((xs, model))
+        if roll < 0.85:
+            old, xs = xs, lists.with_item(xs, at, item)
+            handed_on += isinstance(old.buffer, lists.HandedOn)
+            assert roll > 0.1 or lists.item_at(old, at) == model[at]
+            model = [*model[:at], item, *model[at + 1 :]]
+        elif roll < 0.9:
+            xs, model = lists.append(item, xs), [*model, item]
+        elif roll < 0.93:
+            xs, model = lists.prepend(item, xs), [item, *model]
+        elif roll < 0.97:
+            xs, model = lists.rest(xs), model[1:]
+        elif kept:
+            xs, model = chance.choice(kept)
+    assert handed_on > 3000
+    assert all(lists.items_of(xs) == model for xs, model in kept)
+
+
 def test_ropes_hold_the_text_that_strings_would():
     chance = random.Random(2)
     versions = [("", "")]

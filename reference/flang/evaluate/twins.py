@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import count, islice
 from math import ceil, floor, isfinite, isnan, nan, sqrt
 
-from flang.evaluate.lists import List, append, items_of, list_of
+from flang.evaluate.lists import List, append, items_of, list_of, with_item
 from flang.evaluate.values import Value
 
 HASH_MULTIPLIER, HASH_MODULUS = 1_000_003, 2**32
@@ -33,9 +33,7 @@ def slice_list(items: List, first: float, last: float) -> List:
 def replace_item(items: List, position: float, value: Value) -> List:
     if not (1 <= position <= items.length and position.is_integer()):
         return items
-    replaced = items_of(items)
-    replaced[int(position) - 1] = value
-    return list_of(replaced)
+    return with_item(items, int(position) - 1, value)
 
 
 def count_within(distance: float) -> int:
