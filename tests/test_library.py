@@ -21,7 +21,8 @@ from flang.library.json import print_json
 from flang.root import data_root, data_text
 from support.cases import built_subject, file_subject, request_line, subject_of
 from support.command_line import run_reference
-from support.compiled import FLAVOURS
+from support.compiled import FLAVOURS, QUICK
+from support.grid import differences
 
 LIBRARY = data_root() / "language/library"
 MODULES = sorted(LIBRARY.glob("*.flang"))
@@ -238,6 +239,49 @@ def test_sorting_agrees_with_python_and_is_stable():
     words = ["--function", "Sort numbers", "--args", json.dumps({"numbers": numbers})]
     shown = run_reference(["run", str(LIBRARY / "sorting.flang"), *words]).out
     assert shown == "[" + ", ".join(f"{number:g}" for number in sorted(numbers)) + "]\n"
+
+
+KEYS = {
+    "even": lambda draw: draw.uniform(-5, 5),
+    "few": lambda draw: draw.choice([0.0, -0.0, 3.0, 3.5]),
+    "same": lambda draw: draw.choice([0.0, -0.0]),
+    "crowded": lambda draw: draw.choice([1, 1e4, 1e8]) + draw.randrange(9),
+    "skewed": lambda draw: 2.0 ** draw.randrange(-900, 900),
+    "tiny": lambda draw: draw.randrange(9) * 5e-324,
+    "huge": lambda draw: draw.uniform(-1, 1) * 1.7e308,
+    "endless": lambda draw: draw.choice([math.inf, -math.inf, draw.random()]),
+    "not numbers": lambda draw: draw.choice([math.nan, *range(30)]),
+}
+BY_KEY = """module «By key»
+  uses «Lists»
+  uses «Sorting»
+
+total function «Key»
+  accepts keys: list number, position: number
+  returns number
+  item position in keys
+
+function «Order»
+  accepts keys: list number
+  returns list number
+  «Sort by» of («Positions» of keys) and (function «Key» with keys)
+"""
+
+
+@pytest.mark.parametrize("kind", KEYS)
+def test_keys_are_sorted_however_they_are_spread(tmp_path, kind):
+    (tmp_path / "by_key.flang").write_text(BY_KEY, encoding="utf-8")
+    draw, subject = random.Random(kind), file_subject(tmp_path / "by_key.flang")
+    cases = [[float(KEYS[kind](draw)) for _ in range(n)] for n in [*range(20), 40, 300, 2000]]
+    requests = [request_line("Order", [list_of(list(keys))]) for keys in cases]
+    driver = subject.build(QUICK)
+    assert differences(subject, driver, requests) == []
+    for keys, reply in zip(cases, driver.ask(requests), strict=True):
+        order = [int(each["n"]) - 1 for each in json.loads(reply)["value"]["l"]]
+        if any(map(math.isnan, keys)):
+            assert sorted(order) == [*range(len(keys))]
+        else:
+            assert order == sorted(range(len(keys)), key=keys.__getitem__)
 
 
 def read_options(line):
