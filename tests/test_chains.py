@@ -22,6 +22,19 @@ function «Named stages»
   let squares equals map odd as n → n times n
   fold squares starting with 0 as sum and n → sum plus n
 
+function «Named range»
+  accepts size: number
+  returns number
+  let all equals «Numbers from» of 0 and size
+  fold all starting with 0 as sum and row
+    fold all starting with sum as sum and column → sum plus row times column
+
+function «Pieces»
+  accepts text: string
+  returns number
+  let words equals split text by ", "
+  fold words starting with 0 as sum and word → sum plus length word
+
 function «Two that fail»
   accepts xs: list number
   returns number
@@ -50,7 +63,7 @@ def test_a_chain_is_one_loop_unless_that_would_show(flang, tmp_path):
     text = (tmp_path / "loops.c").read_text("utf-8")
     bodies = dict(re.findall(r"/\* «([\w ]+)» in «Loops» \*/\nstatic (.*?)\n\}", text, re.S))
     assert bodies["Named stages"].count("for (") == 1
-    assert "fl_list" not in bodies["Named stages"]
+    assert "fl_list" not in bodies["Named stages"] + bodies["Named range"] + bodies["Pieces"]
     assert bodies["Two that fail"].count("for (") == 2
     assert bodies["Reads its start"].count("for (") == 3  # `contains` is one too.
     assert "fl_list_reuse" in bodies["Reads its start"]

@@ -78,6 +78,34 @@ def test_an_item_is_never_taken_out_as_a_loop_over_it_opens(tmp_path):
     assert not wrong_answers([build_file(tmp_path / "rows.flang", SANITIZED).driver], questions)
 
 
+BOXED = """module «Boxed»
+
+object «Wide»
+  a: string
+  b: string
+  c: string
+
+type «Box»
+  variant Bare
+  variant Full contains wide: «Wide», next: «Box»
+
+function «Renamed»
+  accepts a: string
+  returns list string
+  let wide equals record «Wide» with a equal to "old", b equal to a, c equal to a
+  let boxes equals [(variant Full with wide, next equal to Bare), Bare]
+  map boxes as box
+    let Full with wide from box else ""
+    (record «Wide» from wide with a).a
+"""
+
+
+def test_a_wide_record_is_updated_from_inside_a_borrowed_cell(tmp_path):
+    (tmp_path / "boxed.flang").write_text(BOXED, encoding="utf-8")
+    questions = [(request("Renamed", "new"), ["new", ""])]
+    assert not wrong_answers([build_file(tmp_path / "boxed.flang").driver], questions)
+
+
 @pytest.mark.parametrize("flavour", FLAVOURS, ids=str)
 def test_a_reused_cell_never_shows_through_another_value(flavour):
     owned = run_reference(["dump", str(REUSE), "--stage", "owned"]).out

@@ -92,6 +92,8 @@ GROWERS = {
     "«Bag»": "record «Bag» from @ with items equal to (prepend (#) to @.items)",
     "«Rope»": "Knot with value equal to (#), rest equal to @",
 }
+SEPARATORS = ['"a"', '"aa"', '" "', '"🌍"', '"р 🌍"', '""', "s"]
+TEXTS = ["", "a", "oak", "мир 🌍", "aaa", " a 🌍 after more than twelve bytes of no letter, a "]
 QUIET = ["#", "# times -1", "# divided by a", "# modulo 3", "«Twice» of #", "# plus length xs"]
 LOUD = [
     "item # in xs",
@@ -112,6 +114,15 @@ TRAPS = [
     ("list list number", "let ys equals add a to xs\n  [(map ys as y → y plus 1), ys]"),
     ("list number", "map «Numbers from» of a and (a plus 40) as n → n"),
     ("list number", "map «Numbers from» of (b divided by -7) and 40 as n → n"),
+    *(
+        ("list string", f"fold split s by {each} starting with [] as ys and y → add y to ys")
+        for each in SEPARATORS
+    ),
+    (
+        "list list number",
+        "let ys equals «Numbers from» of a and (a plus 3)\n  let zs equals «Positions» of xs\n"
+        "  [(map ys as y → y), (filter zs where y → y is less than b), ys, (add b to xs)]",
+    ),
 ]
 
 
@@ -144,6 +155,7 @@ class Writer:
                 ("[3, 1, 2]", "number"),
                 ("(decompose s into characters)", "string"),
                 ('(tail (split (join s with " a b") by " "))', "string"),
+                (f"(split s by {self.random.choice(SEPARATORS)})", "string"),
                 ("(«Repeat» of (add a to xs) and 3)", "list number"),
             ]
         )
@@ -202,7 +214,7 @@ def chain_module(seed, count):
         if number >= count and not abs(b) < 2000:
             b = 0.1
         xs = [chance.choice(USUAL + EDGES[:4]) for _ in range(chance.choice([0, 1, 2, 3, 5]))]
-        arguments = [a, b, list_of(xs), chance.choice(["", "a", "oak", "мир 🌍"])]
+        arguments = [a, b, list_of(xs), chance.choice(TEXTS)]
         steps, depth = chance.choice([6, 20, 200]), chance.choice([3, 100, 100])
         return request_line(f"F{number}", arguments, steps=steps, depth=depth)
 

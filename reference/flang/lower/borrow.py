@@ -2,7 +2,7 @@
 
 A parameter is owned when it, or a field or slice of it, is stored, returned, grown or passed to
 an owned parameter; or when the routine repeats with an owned value in its place. A loop that
-walks down cells may borrow them and still return what it finds: that costs one count in all.
+walks down cells may borrow them and still return what it finds, or use up their strings.
 The value of a branch is like a parameter that its ways pass values to. Each routine states its
 conditions once, and a search over them finds the owned parameters of all.
 """
@@ -32,7 +32,7 @@ from flang.lower.lowered import (
     mentioned,
 )
 from flang.lower.operations import Nature, consumes
-from flang.lower.shapes import is_scalar
+from flang.lower.shapes import STRING_SHAPE, is_scalar
 
 # Locals are numbered through the program from 1; this number stands for what is always owned.
 ALWAYS_OWNED = 0
@@ -178,5 +178,6 @@ def note_consumed(conditions: Conditions, parameter: int, operand: Term) -> None
     """The operand is consumed if `parameter` is owned."""
     if isinstance(operand, Use) and conditions.layouts[operand.shape].tests:
         donor = conditions.donors[operand.local]
-        if donor != ALWAYS_OWNED:
+        is_passing = operand.shape == STRING_SHAPE and donor in conditions.walked
+        if donor != ALWAYS_OWNED and not is_passing:
             conditions.followers[parameter].append(donor)

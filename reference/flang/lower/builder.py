@@ -63,13 +63,24 @@ class World:
 
 
 @dataclass(slots=True)
-class Builder:
-    """`slots` holds the term that each local of the function being lowered stands for.
+class Feed:
+    """What a loop runs over. `first` holds where its numbers start, if not at 1."""
 
+    over: Use
+    first: list[Term]
+    separator: str
+
+
+@dataclass(slots=True)
+class Builder:
+    """`slots` holds the term that each local of the `current` function stands for.
+
+    That function is the `host`, or a guest in it.
     The `quiet` slots were bound after the last statement that may grow something in place.
-    `lookups` are the reads of items so far.
+    `lookups` are the reads of items so far. `feeds` can stand for the locals that hold ranges.
     """
 
+    host: int
     current: int
     slots: list[Term]
     quiet: list[int]
@@ -79,6 +90,7 @@ class Builder:
     reads: list[Assign]
     read_locals: dict[tuple[int, int], int]
     lookups: list[Assign]
+    feeds: dict[int, Feed]
     level: int
     labels: int
     repeats: bool
@@ -87,7 +99,7 @@ class Builder:
 
 
 def start_builder() -> Builder:
-    return Builder(0, [], [], [], [], [], [], {}, [], 0, 0, False, [], False)
+    return Builder(0, 0, [], [], [], [], [], [], {}, [], {}, 0, 0, False, [], False)
 
 
 def truth(value: bool) -> Term:

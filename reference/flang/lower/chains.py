@@ -27,7 +27,7 @@ from flang.check.typed import (
     subexpressions,
     twin_name,
 )
-from flang.lower.builder import World
+from flang.lower.builder import LONG_TEXT, World
 from flang.lower.checks import has_range
 from flang.lower.operations import Nature
 from flang.lower.primitives import is_pure_operator
@@ -145,6 +145,13 @@ def is_gluing(expr: Primitive) -> bool:
     return expr.operator is Operator.JOIN and isinstance(separator, Literal) and not separator.value
 
 
+def is_plain_split(expr: Primitive) -> bool:
+    """Whether it splits by a short literal that is not empty, and so cannot fail."""
+    separator = expr.operands[-1]
+    text = separator.value if isinstance(separator, Literal) else None
+    return expr.operator is Operator.SPLIT and isinstance(text, str) and 0 < len(text) <= LONG_TEXT
+
+
 def is_consumer(expr: Expr) -> bool:
     if isinstance(expr, Primitive):
         return expr.operator is Operator.LENGTH or is_gluing(expr)
@@ -154,7 +161,7 @@ def is_consumer(expr: Expr) -> bool:
 def is_producer(functions: list[Function], expr: Expr) -> bool:
     """Whether a loop over it might need no list."""
     if isinstance(expr, Primitive):
-        return expr.operator is Operator.DECOMPOSE
+        return expr.operator is Operator.DECOMPOSE or is_plain_split(expr)
     if isinstance(expr, Call):
         return functions[expr.callee].has_twin
     return isinstance(expr, Traversal)

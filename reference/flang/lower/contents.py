@@ -54,6 +54,11 @@ def is_limit(statement: Statement) -> bool:
     return isinstance(term, Operate) and term.operation.name in ("count step", "check depth")
 
 
+def opening_limits(block: list[Statement]) -> list[Statement]:
+    """The step and the depth that a routine counts as it starts."""
+    return [each for each in block[:2] if is_limit(block[0]) and is_limit(each)]
+
+
 def all_actions(block: list[Statement]) -> list[Action]:
     """In written order, at any depth."""
     return add_actions([], block)

@@ -131,8 +131,9 @@ def show_action(lowered: Lowered, routine: Routine, statement: Statement) -> str
             if target == NO_LOCAL:
                 return "branch"
             return f"{show_typed(lowered, routine, target)} = branch"
-        case Each(target, accumulator, over, element, stops_at_false):
+        case Each(target, accumulator, over, separator, element, stops_at_false):
             source = f"{show_local(routine, element)} in {show_local(routine, over)}"
+            source += f" by {quote(separator)}" if separator else ""
             carried = f"{'while' if stops_at_false else 'with'} {show_local(routine, accumulator)}"
             return f"{show_typed(lowered, routine, target)} = each {source} {carried}"
         case Yield(term):

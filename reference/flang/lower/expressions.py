@@ -35,6 +35,7 @@ from flang.check.typed import (
 from flang.lower.builder import (
     LONG_TEXT,
     Builder,
+    Feed,
     World,
     as_atom,
     as_local,
@@ -56,15 +57,15 @@ from flang.lower.builder import (
     write_branch,
 )
 from flang.lower.chains import Link, chain_of, folded_chain, is_gluing
-from flang.lower.checks import check_range, guard_call, has_range, invoke
-from flang.lower.dispatch import is_dispatcher
+from flang.lower.checks import check_range, enter_function, guard_call, has_range, invoke
 from flang.lower.husks import Store, refill
 from flang.lower.layout import Storage
 from flang.lower.loops import (
-    Feed,
     Flow,
+    bind_value,
     feed_of,
     glue_item,
+    list_feed,
     maker_of,
     open_collection,
     open_flow,
@@ -193,7 +194,7 @@ def lower_value(world: World, builder: Builder, expr: Expr) -> Term:
         case Completion():
             return lower_update(world, builder, expr)
         case Binding():
-            bind(builder, expr.binder, lower_value(world, builder, expr.value))
+            bind_value(world, builder, expr.binder, lower_value(world, builder, expr.value))
             return lower_value(world, builder, expr.body)
         case Choice() if has_simple_branches(expr, MAX_TERM_DEPTH):
             parts = lower_pure(world, builder, [expr.test, expr.taken, expr.otherwise])
@@ -268,7 +269,7 @@ def lower_primitive(world: World, builder: Builder, expr: Primitive) -> Term:
     is_glued = is_gluing(expr) and "counted room" in world.offered
     if (is_counted or is_glued) and isinstance(first, Traversal):
         chain = chain_of(world, first, [], False)
-        feed = lower_feed(world, builder, chain.source)
+        feed = lower_feed(world, builder, chain.source, False)
         start, name = (text_term(""), "text") if is_glued else (number_term(0.0), "count")
         flow, drain = open_flow(world, builder, feed, start, name), Glued if is_glued else Counted
         return lower_chain(world, builder, flow, chain.links, drain(), False)
@@ -343,27 +344,28 @@ def twin_term(world: World, function: Function, shape: int, operands: list[Term]
     return operate(world, shape, twin_name(world.origins, function), operands)
 
 
-def lower_feed(world: World, builder: Builder, source: Expr) -> Feed:
+def lower_feed(world: World, builder: Builder, source: Expr, needs_count: bool) -> Feed:
     maker = maker_of(world, source)
-    if not maker:
-        return feed_of(world, builder, maker, [lower_value(world, builder, source)])
+    if not maker or (needs_count and maker == "split"):
+        return list_feed(builder, lower_value(world, builder, source))
     return feed_of(world, builder, maker, lower_operands(world, builder, subexpressions(source)))
 
 
 def lower_traversal(world: World, builder: Builder, expr: Traversal) -> Term:
     if expr.walk is Walk.FOR_ALL:
-        flow = open_flow(world, builder, lower_feed(world, builder, expr.over), truth(True), "")
+        feed = lower_feed(world, builder, expr.over, False)
+        flow = open_flow(world, builder, feed, truth(True), "")
         drain = Folded([], expr.element, expr.body)
         return lower_chain(world, builder, flow, [], drain, True)
     chain = chain_of(world, expr, [], False)
-    feed = lower_feed(world, builder, chain.source)
+    feed = lower_feed(world, builder, chain.source, True)
     flow = open_collection(world, builder, feed, expr_shape(expr))
     return lower_chain(world, builder, flow, chain.links, Collected(), False)
 
 
 def lower_reduction(world: World, builder: Builder, expr: Reduction) -> Term:
     chain = folded_chain(world, expr.over, expr.start, expr.body)
-    feed = lower_feed(world, builder, chain.source)
+    feed = lower_feed(world, builder, chain.source, False)
     start = lower_value(world, builder, expr.start)
     flow = open_flow(world, builder, feed, start, expr.accumulator.name)
     drain = Folded([expr.accumulator], expr.element, expr.body)
@@ -451,7 +453,7 @@ def lower_ways(
 
 def lower_exit(world: World, builder: Builder, expr: Expr, is_final: bool) -> None:
     while isinstance(expr, Binding):
-        bind(builder, expr.binder, lower_value(world, builder, expr.value))
+        bind_value(world, builder, expr.binder, lower_value(world, builder, expr.value))
         expr = expr.body
     match expr:
         case Selection(arms=[]):
@@ -489,24 +491,25 @@ def checked_result(world: World, builder: Builder, span: Span, term: Term) -> Te
 
 def lower_tail_call(world: World, builder: Builder, call: Call) -> None:
     operands = call_operands(world, builder, call)
-    callee = world.functions[call.callee]
-    if is_dispatcher(callee) and sorted([builder.current, call.callee]) in world.cycles.pairs:
-        lower_cases(world, builder, callee, operands)
+    if [builder.host, call.callee] in world.cycles.pairs:
+        lower_guest(world, builder, call.callee, operands)
         return
     here, there = world.cycles.seats[builder.current], world.cycles.seats[call.callee]
     if here.cycle != NO_CYCLE and here.cycle == there.cycle:
         operands = [as_atom(builder, "next", Make(builder.locals[0].shape, there.case, operands))]
-    elif call.callee != builder.current:
+    elif call.callee != builder.host:
         write(builder, Leave(call_term(world, builder, call, True, operands)))
         return
     builder.repeats = True
     write(builder, Again(operands))
 
 
-def lower_cases(world: World, builder: Builder, dispatcher: Function, operands: list[Term]) -> None:
-    """Write a dispatcher's body in place of a tail call to it."""
-    outer, builder.slots = builder.slots, [truth(False)] * dispatcher.slot_count
-    for parameter, operand in zip(dispatcher.parameters, operands, strict=True):
+def lower_guest(world: World, builder: Builder, position: int, operands: list[Term]) -> None:
+    """Write a function's body in place of a tail call to it."""
+    guest, slots = world.functions[position], builder.slots
+    builder.current, builder.slots, builder.quiet = position, [truth(False)] * guest.slot_count, []
+    for parameter, operand in zip(guest.parameters, operands, strict=True):
         bind(builder, parameter.binder, operand)
-    lower_exit(world, builder, dispatcher.body, True)
-    builder.slots = outer
+    enter_function(world, builder, guest)
+    lower_exit(world, builder, guest.body, True)
+    builder.current, builder.slots, builder.quiet = builder.host, slots, []

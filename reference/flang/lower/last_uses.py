@@ -30,7 +30,7 @@ from flang.lower.lowered import (
     mentioned,
     without,
 )
-from flang.lower.operations import Nature
+from flang.lower.operations import RANGES, Nature
 
 
 @dataclass(slots=True)
@@ -101,7 +101,8 @@ def retire(liveness: Liveness, local: int) -> None:
 
 def can_fail(term: Term) -> bool:
     if isinstance(term, Operate):
-        return term.operation.nature in (Nature.EFFECT, Nature.VIEW, Nature.SLICE)
+        is_sure = term.operation.name in RANGES
+        return not is_sure and term.operation.nature in (Nature.EFFECT, Nature.VIEW, Nature.SLICE)
     return isinstance(term, Invoke)
 
 

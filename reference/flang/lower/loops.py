@@ -1,9 +1,9 @@
 """Open the loop of a chain, and write what becomes of its items.
 
-For a target that offers `counted room`, a loop may also run over a string, by its characters, or
-over a number, from 1 up to it. For one that offers `list reuse`, a chain that gives a list of the
-type that it reads writes over its source, if nothing else holds that; the items then belong to the
-loop, so they too can be updated in place.
+For a target that offers `counted room`, a loop may also run over a string, by its characters or
+pieces, or over a number, from 1 up to it. For one that offers `list reuse`, a chain that gives a
+list of the type that it reads writes over its source, if nothing else holds that; the items then
+belong to the loop, so they too can be updated in place.
 """
 
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from flang.check.typed import Call, Expr, Primitive, twin_name
 from flang.lower.builder import (
     Builder,
+    Feed,
     World,
     as_atom,
     as_local,
@@ -21,21 +22,13 @@ from flang.lower.builder import (
     write,
     write_unless,
 )
-from flang.lower.lowered import Operate, Term, Use, Yield, number_term, pure_term
-from flang.lower.operations import Nature, Operation
+from flang.lower.chains import is_plain_split
+from flang.lower.lowered import Immediate, Operate, Term, Use, Yield, number_term, pure_term
+from flang.lower.operations import NUMBERS_FROM, POSITIONS, RANGES, Nature, Operation
+from flang.lower.patterns import bind
 from flang.lower.primitives import Loop, choose_between, open_loop
 from flang.lower.shapes import BOOLEAN_SHAPE, NUMBER_SHAPE, STRING_SHAPE
-from flang.syntax.tree import Operator
-
-POSITIONS, NUMBERS_FROM = "Lists.Positions", "Lists.Numbers from"
-
-
-@dataclass(slots=True)
-class Feed:
-    """What a loop runs over. `first` holds where its numbers start, if not at 1."""
-
-    over: Use
-    first: list[Term]
+from flang.syntax.tree import Binder, Operator
 
 
 @dataclass(slots=True)
@@ -56,27 +49,47 @@ def maker_of(world: World, source: Expr) -> str:
     name = ""
     if isinstance(source, Primitive) and source.operator is Operator.DECOMPOSE:
         name = "decompose"
+    elif isinstance(source, Primitive) and is_plain_split(source):
+        name = "split"
     elif isinstance(source, Call) and world.functions[source.callee].has_twin:
         name = twin_name(world.origins, world.functions[source.callee])
-    is_known = name in ("decompose", POSITIONS, NUMBERS_FROM)
+    is_known = name in ("decompose", "split", *RANGES)
     return name if is_known and "counted room" in world.offered else ""
 
 
 def feed_of(world: World, builder: Builder, maker: str, operands: list[Term]) -> Feed:
-    """With no maker, the only operand is the list."""
-    over, first = operands[-1], []
-    if maker == POSITIONS:
+    over, first, separator = operands[-1], [], ""
+    if maker == "split" and isinstance(over, Immediate):
+        separator, over = str(over.value), operands[0]
+    elif maker == POSITIONS:
         over = operate(world, NUMBER_SHAPE, "length", operands)
     elif maker == NUMBERS_FROM and operands[0] != number_term(1.0):
         first = [as_atom(builder, "", operands[0])]
         distance = operate(world, NUMBER_SHAPE, "sub", [over, *first])
         whole = operate(world, NUMBER_SHAPE, "Numbers.Floor", [distance])
         over = operate(world, NUMBER_SHAPE, "add", [whole, number_term(1.0)])
-    return Feed(Use(over.shape, as_local(builder, over)), first)
+    return Feed(Use(over.shape, as_local(builder, over)), first, separator)
+
+
+def list_feed(builder: Builder, items: Term) -> Feed:
+    local = as_local(builder, items)
+    return builder.feeds.get(local) or Feed(Use(items.shape, local), [], "")
+
+
+def bind_value(world: World, builder: Builder, binder: Binder, value: Term) -> None:
+    """Loops over a named range count, and if they are its only uses then it is never made."""
+    is_counted = "counted room" in world.offered
+    if not (is_counted and isinstance(value, Operate) and value.operation.name in RANGES):
+        bind(builder, binder, value)
+        return
+    feed = feed_of(world, builder, value.operation.name, value.operands)
+    bind(builder, binder, value)
+    builder.feeds[as_local(builder, builder.slots[binder.slot])] = feed
 
 
 def open_flow(world: World, builder: Builder, feed: Feed, start: Term, name: str) -> Flow:
     loop = open_loop(world, builder, feed.over.local, start, name)
+    loop.separator = feed.separator
     if not feed.first:
         return Flow(loop, loop.element, [])
     steps = operate(world, NUMBER_SHAPE, "sub", [loop.element, number_term(1.0)])
@@ -95,7 +108,7 @@ def open_collection(world: World, builder: Builder, feed: Feed, shape: int) -> F
     if not is_uncounted(world, world.shapes[shape].parts[0]):
         sole = [as_atom(builder, "", effect_term(BOOLEAN_SHAPE, "list is sole", "b", [held]))]
     room = effect_term(shape, "list reuse", "b", [held])
-    flow = open_flow(world, builder, Feed(held, []), room, "")
+    flow = open_flow(world, builder, Feed(held, [], ""), room, "")
     return Flow(flow.loop, flow.value, sole)
 
 

@@ -132,11 +132,15 @@ class Branch:
 
 @dataclass(slots=True)
 class Each:
-    """Run the block on each item. It yields the next `accumulator`, and the last is `target`."""
+    """Run the block on each item. It yields the next `accumulator`, and the last is `target`.
+
+    The items of a string are its characters, or the pieces between each `separator` if it has one.
+    """
 
     target: int
     accumulator: int
     over: int
+    separator: str
     element: int
     stops_at_false: bool
     block: list[Statement]

@@ -9,6 +9,9 @@ from enum import Enum
 
 from flang.root import data_text
 
+# The operations that make a list of the numbers between two ends.
+RANGES = POSITIONS, NUMBERS_FROM = "Lists.Positions", "Lists.Numbers from"
+
 
 class Nature(Enum):
     PURE = "pure"  # A scalar, with no failure, so it may nest, move or vanish.

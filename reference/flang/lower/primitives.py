@@ -70,6 +70,7 @@ class Loop:
 
     outer: list[Statement]
     over: int
+    separator: str
     accumulator: Term
     element: Term
 
@@ -81,7 +82,7 @@ def open_loop(world: World, builder: Builder, over: int, start: Term, accumulato
     if world.shapes[shape].sort is Sort.LIST:
         shape = world.shapes[shape].parts[0]
     current = Use(shape, new_local(builder, "", shape))
-    return Loop(swap_block(builder, []), over, Use(start.shape, carried), current)
+    return Loop(swap_block(builder, []), over, "", Use(start.shape, carried), current)
 
 
 def close_loop(builder: Builder, loop: Loop, stops_at_false: bool) -> Term:
@@ -89,7 +90,7 @@ def close_loop(builder: Builder, loop: Loop, stops_at_false: bool) -> Term:
     builder.level -= 1
     target = new_local(builder, "", loop.accumulator.shape)
     carried, current = as_local(builder, loop.accumulator), as_local(builder, loop.element)
-    write(builder, Each(target, carried, loop.over, current, stops_at_false, block))
+    write(builder, Each(target, carried, loop.over, loop.separator, current, stops_at_false, block))
     return Use(loop.accumulator.shape, target)
 
 

@@ -131,7 +131,7 @@ def lower_cycle(world: World, cycle: int) -> Routine:
 
 def lower_body(world: World, builder: Builder, position: int, arguments: list[Term]) -> None:
     function = world.functions[position]
-    builder.current = position
+    builder.host = builder.current = position
     builder.slots = [truth(False)] * function.slot_count
     for each, argument in zip(function.parameters, arguments, strict=True):
         builder.slots[each.binder.slot] = argument

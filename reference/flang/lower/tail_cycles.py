@@ -5,6 +5,7 @@ Only a tail call inside a cycle matters: any other chain of calls is bounded.
 
 from dataclasses import dataclass
 
+from flang.check.precomputed import own_nodes
 from flang.check.typed import Binding, Call, Choice, Expr, Function, Selection
 from flang.check.types import ERROR
 from flang.library.graphs import components
@@ -13,7 +14,7 @@ from flang.lower.shapes import Case, Place, Shape, Sort, is_ranged
 from flang.lower.specialiser import type_shape
 
 NO_CYCLE = -1
-MAX_COPIED_CASES = 64
+MAX_COPIED_NODES = 300
 
 
 @dataclass(slots=True)
@@ -26,9 +27,9 @@ class Seat:
 
 @dataclass(slots=True)
 class Cycles:
-    """A cycle of one function and a dispatcher is among the `pairs`, and not the `members`.
+    """A cycle of a host and a guest is among the `pairs`, in that order, and not the `members`.
 
-    The function takes in the dispatcher's cases, and so only repeats itself, with no frame.
+    The host takes in the guest's body, and so only repeats itself, with no frame.
     """
 
     pairs: list[list[int]]
@@ -46,8 +47,8 @@ def find_tail_cycles(functions: list[Function]) -> Cycles:
         for function in functions
     ]
     groups = [each for each in components(successors) if len(each) > 1]
-    pairs = [each for each in groups if is_pair(functions, successors, each)]
-    members = [each for each in groups if not is_pair(functions, successors, each)]
+    pairs = [pair for each in groups if (pair := pair_of(functions, successors, each))]
+    members = [each for each in groups if not pair_of(functions, successors, each)]
     seats = [Seat(NO_CYCLE, 0)] * len(functions)
     for cycle, group in enumerate(members):
         for case, member in enumerate(group):
@@ -55,14 +56,15 @@ def find_tail_cycles(functions: list[Function]) -> Cycles:
     return Cycles(pairs, members, seats)
 
 
-def is_pair(functions: list[Function], successors: list[list[int]], group: list[int]) -> bool:
-    dispatchers = [each for each in group if is_dispatcher(functions[each])]
-    return (
-        len(group) == 2
-        and len(dispatchers) == 1
-        and not is_ranged(type_shape(functions[group[0]].outcome))
-        and len(successors[group[0]]) * len(successors[group[1]]) <= MAX_COPIED_CASES
-    )
+def pair_of(functions: list[Function], successors: list[list[int]], group: list[int]) -> list[int]:
+    """The group as a host and a guest, whichever way copies less; or nothing."""
+    best, least = [], MAX_COPIED_NODES
+    for host, guest in [group, group[::-1]] if len(group) == 2 else []:
+        nodes = successors[host].count(guest) * len(own_nodes([], [functions[guest].body]))
+        is_plain = guest not in successors[guest] and not functions[guest].preconditions
+        if is_plain and not is_dispatcher(functions[host]) and nodes < least:
+            best, least = [host, guest], nodes
+    return best
 
 
 def tail_callees(body: Expr) -> list[int]:

@@ -12,6 +12,13 @@
 #define FL_MAX_WHOLE 9007199254740991.0
 #define FL_INFINITY_BITS UINT64_C(0x7FF0000000000000) /* Those of a NaN are above, sign aside. */
 
+/* In a large program, inlining every short path would cost the C compiler too much. */
+#ifdef FL_SMALL_PROGRAM
+#define FL_INLINES 1
+#else
+#define FL_INLINES 0
+#endif
+
 typedef uint64_t fl_depth;
 typedef void fl_freer(fl_context *cx, fl_cell *cell);
 
@@ -144,7 +151,7 @@ FL_INLINE void fl_field_drop(fl_context *cx, fl_cell *cell, fl_freer *freer) {
     if (fl_cell_ends(cell)) fl_free_cell(cx, cell, freer);
 }
 
-#ifdef FL_SMALL_PROGRAM
+#if FL_INLINES
 #define fl_cell_drop fl_field_drop
 #else
 static inline void fl_cell_drop(fl_context *cx, fl_cell *cell, fl_freer *freer) {
@@ -279,23 +286,39 @@ extern const fl_items fl_number_items, fl_text_items, fl_bool_items, fl_tag_item
     }
 
 void fl_buffer_drop(fl_context *cx, fl_buffer *buffer);
+void fl_buffer_free(fl_context *cx, fl_buffer *buffer);
 
-/* The same, with no call unless the buffer ends. */
+/* A drop with no call unless the buffer ends. */
 FL_INLINE void fl_owner_drop(fl_context *cx, fl_buffer *buffer) {
     if (buffer && buffer->count > 1) buffer->count--;
-    else if (buffer && buffer->count) fl_buffer_drop(cx, buffer);
+    else if (buffer && buffer->count) fl_buffer_free(cx, buffer);
 }
 
-/* Code is full of drops. Inlined in a large program, they would cost the C compiler too much. */
-#ifdef FL_SMALL_PROGRAM
+fl_buffer *fl_large_buffer(fl_context *cx, const fl_items *items, size_t capacity);
+
+FL_INLINE fl_buffer *fl_buffer_new(fl_context *cx, const fl_items *items, size_t capacity) {
+    size_t size = sizeof(fl_buffer) + capacity * items->size;
+    fl_bool is_small = capacity <= FL_SMALL_BYTES && FL_IS_SMALL(size);
+    if (!is_small) return fl_large_buffer(cx, items, capacity);
+    fl_buffer *buffer = fl_allocate(cx, size);
+    *buffer = (fl_buffer){.count = 1, .capacity = (uint32_t)capacity, .items = items};
+    return buffer;
+}
+
+FL_INLINE fl_list fl_new_list(fl_context *cx, const fl_items *items, size_t capacity) {
+    return capacity ? (fl_list){fl_buffer_new(cx, items, capacity), 0, 0} : FL_EMPTY_LIST;
+}
+
+#if FL_INLINES
 #define FL_DROP fl_owner_drop
+#define fl_list_room fl_new_list
 #else
 #define FL_DROP fl_buffer_drop
+fl_list fl_list_room(fl_context *cx, const fl_items *items, size_t capacity);
 #endif
 #define fl_list_drop(cx, list) FL_DROP(cx, (list).buffer)
 #define fl_text_drop(cx, text) FL_DROP(cx, (text).owner)
 
-fl_list fl_list_room(fl_context *cx, const fl_items *items, size_t capacity);
 /* As much room. If nothing else holds the list, that is its own buffer, whose items the caller must
  * then take one by one, each before it writes over it. */
 fl_list fl_list_reuse(fl_context *cx, const fl_items *items, fl_list list);
@@ -386,202 +409,6 @@ static inline fl_list fl_list_tail(fl_context *cx, fl_list list) {
     return fl_list_rest(list);
 }
 
-/* Strings */
-
-#define FL_STATIC_TEXT(literal, length) {literal, NULL, sizeof(literal) - 1, length}
-#define FL_WIDE(literal, length) ((fl_text)FL_STATIC_TEXT(literal, length))
-#define FL_TEXT(literal) FL_WIDE(literal, sizeof(literal) - 1)
-
-/* A whole fl_text would go to a function through the stack, where it is written in narrow moves
- * and copied in wide ones, which stalls. So it is passed as three words. */
-#define FL_SIZES(size, length) ((size) | (uint64_t)(length) << 32)
-#define FL_WORDS(text) (text).bytes, (text).owner, FL_SIZES((text).size, (text).length)
-#define FL_SHARED_WORDS(text) \
-    (text).bytes, fl_owner_dup((text).owner), FL_SIZES((text).size, (text).length)
-#define FL_LITERAL_WORDS(literal, length) literal, NULL, FL_SIZES(sizeof(literal) - 1, length)
-#define FL_IN_WORDS(name) \
-    const char *name##__bytes, fl_buffer *name##__owner, uint64_t name##__sizes
-#define FL_FROM_WORDS(name)                                                          \
-    FL_UNUSED fl_text name = {name##__bytes, name##__owner, (uint32_t)name##__sizes, \
-                              (uint32_t)(name##__sizes >> 32)}
-
-/* A string without its sizes, which comes back in two registers. */
-typedef struct fl_bytes {
-    const char *start;
-    fl_buffer *owner;
-} fl_bytes;
-
-size_t fl_text_seek(fl_context *cx, const fl_text *text, size_t index);
-FL_NO_RETURN void fl_fail_substring(fl_context *cx, double first, double last, double length);
-fl_bool fl_text_search(fl_text text, fl_text sought);
-fl_bytes fl_bytes_concat(fl_context *cx, fl_bytes left, fl_bytes right, uint64_t sizes);
-fl_text fl_text_join(fl_context *cx, fl_list parts, fl_text separator);
-fl_bytes fl_bytes_join(fl_context *cx, size_t count, const fl_text *parts, uint64_t *sizes);
-fl_bytes fl_bytes_extend(fl_context *cx, size_t count, const fl_text *parts, uint64_t *sizes);
-fl_bytes fl_bytes_of_number(fl_context *cx, double number, uint64_t *sizes);
-fl_list fl_text_split(fl_context *cx, fl_text text, fl_text separator);
-fl_list fl_text_decompose(fl_context *cx, fl_text text);
-fl_bytes fl_bytes_from_code(fl_context *cx, double code);
-fl_text fl_text_hash256(fl_context *cx, fl_text text);
-double fl_words_to_number(fl_context *cx, FL_IN_WORDS(text));
-fl_bool fl_text_is_number(fl_context *cx, fl_text text);
-fl_text fl_text_number_refusal(fl_context *cx, fl_text text);
-
-static inline fl_buffer *fl_owner_dup(fl_buffer *owner) {
-    if (owner) owner->count++;
-    return owner;
-}
-
-static inline fl_text fl_text_dup(fl_text text) {
-    if (text.owner) text.owner->count++;
-    return text;
-}
-
-FL_INLINE fl_text fl_sized(fl_bytes bytes, const uint64_t *sizes) {
-    return (fl_text){bytes.start, bytes.owner, (uint32_t)*sizes, (uint32_t)(*sizes >> 32)};
-}
-
-FL_INLINE fl_text fl_number_text(fl_context *cx, double number) {
-    uint64_t sizes;
-    return fl_sized(fl_bytes_of_number(cx, number, &sizes), &sizes);
-}
-
-FL_INLINE double fl_text_to_number(fl_context *cx, fl_text text) {
-    return fl_words_to_number(cx, FL_WORDS(text));
-}
-
-FL_INLINE fl_text fl_text_join_parts(fl_context *cx, size_t count, const fl_text *parts) {
-    uint64_t sizes;
-    return fl_sized(fl_bytes_join(cx, count, parts, &sizes), &sizes);
-}
-
-/* The same, but it consumes the first part. */
-FL_INLINE fl_text fl_text_extend(fl_context *cx, size_t count, const fl_text *parts) {
-    uint64_t sizes;
-    return fl_sized(fl_bytes_extend(cx, count, parts, &sizes), &sizes);
-}
-
-FL_INLINE fl_text fl_text_concat(fl_context *cx, fl_text left, fl_text right) {
-    fl_bytes first = {left.bytes, left.owner}, second = {right.bytes, right.owner};
-    fl_bytes both = fl_bytes_concat(cx, first, second, FL_SIZES(left.size, right.size));
-    return (fl_text){both.start, both.owner, left.size + right.size, left.length + right.length};
-}
-
-/* Whether a string ends where its buffer's bytes do, with so many more free after them. */
-FL_INLINE fl_bool fl_has_room_after(fl_text text, uint32_t size) {
-    fl_buffer *buffer = text.owner;
-    fl_bool is_last = buffer && text.bytes + text.size == (char *)(buffer + 1) + buffer->last;
-    return is_last && size <= buffer->capacity - buffer->last;
-}
-
-/* `fl_text_concat` for a loop that joins many strings, often letters. It borrows `right`. */
-FL_INLINE fl_text fl_text_glue(fl_context *cx, fl_text left, fl_text right) {
-    if (right.size != 1 || !FL_LIKELY(fl_has_room_after(left, 1))) {
-        return fl_text_concat(cx, left, fl_text_dup(right));
-    }
-    left.owner->last++;
-    ((char *)left.bytes)[left.size] = *right.bytes;
-    return (fl_text){left.bytes, left.owner, left.size + 1, left.length + 1};
-}
-
-fl_bool fl_bytes_equal(const char *left, const char *right, size_t size);
-
-/* The C compiler expands a comparison whose size it knows. */
-FL_INLINE fl_bool fl_starts_equal(const char *left, const char *right, uint32_t size) {
-    if (FL_IS_CONSTANT(size)) return !FL_COMPARE(left, right, size);
-    return size == 1 ? *left == *right : fl_bytes_equal(left, right, size);
-}
-
-FL_INLINE fl_bool fl_text_equal(fl_text left, fl_text right) {
-    return left.size == right.size && fl_starts_equal(left.bytes, right.bytes, right.size);
-}
-
-/* One byte in a short text is found with no branch. */
-static inline fl_bool fl_text_contains(fl_text text, fl_text sought) {
-    if (sought.size != 1 || text.size > 16) return fl_text_search(text, sought);
-    fl_bool is_found = 0;
-    for (uint32_t i = 0; i < text.size; i++) is_found |= text.bytes[i] == *sought.bytes;
-    return is_found;
-}
-
-static inline fl_bool fl_text_begins_with(fl_text text, fl_text start) {
-    if (text.size < start.size || (start.size && *text.bytes != *start.bytes)) return 0;
-    return start.size <= 1 || fl_starts_equal(text.bytes, start.bytes, start.size);
-}
-
-static inline uint32_t fl_character_size(const char *bytes) {
-    unsigned char lead = (unsigned char)*bytes;
-    return FL_LIKELY(lead < 0x80) ? 1 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-}
-
-static inline uint32_t fl_character_code(const char *bytes) {
-    uint32_t size = fl_character_size(bytes), code = (unsigned char)*bytes;
-    if (size > 1) code &= 0x7Fu >> size;
-    for (uint32_t i = 1; i < size; i++) code = code << 6 | (bytes[i] & 0x3F);
-    return code;
-}
-
-static inline fl_text fl_text_from_code(fl_context *cx, double code) {
-    fl_bytes letter = fl_bytes_from_code(cx, code);
-    return (fl_text){letter.start, letter.owner, fl_character_size(letter.start), 1};
-}
-
-static inline fl_text fl_text_front(fl_text text) {
-    return (fl_text){text.bytes, text.owner, fl_character_size(text.bytes), 1};
-}
-
-/* The character at a byte offset, which then moves past it. */
-static inline fl_text fl_text_next(fl_text text, uint32_t *offset) {
-    text.bytes += *offset;
-    text = fl_text_front(text);
-    *offset += text.size;
-    return text;
-}
-
-static inline fl_text fl_text_rest(fl_text text) {
-    uint32_t size = fl_character_size(text.bytes);
-    return (fl_text){text.bytes + size, text.owner, text.size - size, text.length - 1};
-}
-
-/* The byte at which the character `index`, from 0, starts. */
-static inline size_t fl_text_offset(fl_context *cx, fl_text text, size_t index) {
-    if (FL_LIKELY(text.size == text.length) || !index) return index;
-    return index == text.length ? text.size : fl_text_seek(cx, &text, index);
-}
-
-static inline fl_text fl_text_at(fl_context *cx, size_t index, fl_text text) {
-    if (FL_LIKELY(text.size == text.length)) return (fl_text){text.bytes + index, text.owner, 1, 1};
-    text.bytes += fl_text_offset(cx, text, index);
-    return fl_text_front(text);
-}
-
-static inline fl_text fl_text_range(fl_context *cx, fl_text text, size_t start, size_t end) {
-    size_t from = fl_text_offset(cx, text, start), to = fl_text_offset(cx, text, end);
-    return (fl_text){text.bytes + from, text.owner, (uint32_t)(to - from), (uint32_t)(end - start)};
-}
-
-static inline fl_text fl_whole_substring(fl_context *cx, fl_text text, int64_t first,
-                                         int64_t last) {
-    if (!FL_LIKELY(first >= 1 && last >= first - 1 && last <= text.length)) {
-        fl_fail_substring(cx, first, last, text.length);
-    }
-    return fl_text_range(cx, text, first - 1, last);
-}
-
-/* Adding 0 turns -0 into 0. */
-static inline fl_text fl_text_substring(fl_context *cx, fl_text text, double first, double last) {
-    uint64_t start = fl_count_of(first) - 1, end = fl_count_of(last + 0.0);
-    if (!FL_LIKELY(start <= end && end <= text.length)) {
-        fl_fail_substring(cx, first, last, text.length);
-    }
-    return fl_text_range(cx, text, start, end);
-}
-
-static inline double fl_text_code(fl_context *cx, fl_text text) {
-    if (!FL_LIKELY(text.size)) fl_fail(cx, "code-of-empty", 0, NULL);
-    return fl_character_code(text.bytes);
-}
-
 /* Data */
 
 fl_data fl_data_dup(fl_data data);
@@ -592,6 +419,7 @@ fl_text fl_data_text(fl_context *cx, fl_data data);
 fl_data fl_enclose(fl_context *cx, const fl_type *type, const void *value);
 fl_bool fl_outside_equal(fl_context *cx, const fl_type *type, const void *left, const void *right);
 
+#include "flang_text.h"
 #include "flang_twins.h"
 
 #endif

@@ -55,6 +55,13 @@
 #define FL_MAY_INLINE
 #endif
 
+/* For a loop whose count is small and known once it is inlined. */
+#if defined(FL_SMALL_PROGRAM) && !defined(__clang__) && __GNUC__ >= 8
+#define FL_UNROLLED _Pragma("GCC unroll 12")
+#else
+#define FL_UNROLLED
+#endif
+
 /* For a path so short that a call would cost more than the work. */
 #if defined(__GNUC__) && defined(__OPTIMIZE__)
 #define FL_INLINE static inline __attribute__((always_inline))

@@ -78,36 +78,14 @@ void fl_clear_heap(fl_context *cx);
 void fl_check_heap(fl_context *cx);
 
 /* flang_list.c */
-fl_buffer *fl_large_buffer(fl_context *cx, const fl_items *items, size_t capacity);
 size_t fl_spare_room(size_t total, size_t wanted, size_t present);
 
-static inline fl_buffer *fl_buffer_new(fl_context *cx, const fl_items *items, size_t capacity) {
-    size_t size = sizeof(fl_buffer) + capacity * items->size;
-    fl_bool is_small = capacity <= FL_SMALL_BYTES && FL_IS_SMALL(size);
-    if (!is_small) return fl_large_buffer(cx, items, capacity);
-    fl_buffer *buffer = fl_allocate(cx, size);
-    *buffer = (fl_buffer){.count = 1, .capacity = (uint32_t)capacity, .items = items};
-    return buffer;
-}
-
 /* flang_text.c */
-extern const fl_items fl_byte_items;
 void fl_forget_cursors(fl_context *cx, const fl_buffer *owner);
-const char *fl_find_bytes(const char *start, const char *end, fl_text sought);
 size_t fl_valid_utf8(const char *bytes, size_t size);
-fl_text fl_text_view(const char *bytes, size_t size);
 fl_text fl_text_copy(fl_context *cx, const char *bytes, size_t size);
 fl_text fl_add_quoted(fl_context *cx, fl_text text, fl_text content);
 fl_text fl_quote(fl_context *cx, fl_text content);
-
-/* A string whose bytes are yet to be written, with so much room before and after them. */
-FL_INLINE fl_text fl_new_text(fl_context *cx, size_t front, size_t size, size_t back,
-                              size_t length) {
-    fl_buffer *buffer = fl_buffer_new(cx, &fl_byte_items, front + size + back);
-    buffer->first = (uint32_t)front;
-    buffer->last = (uint32_t)(front + size);
-    return (fl_text){(char *)(buffer + 1) + front, buffer, (uint32_t)size, (uint32_t)length};
-}
 
 FL_INLINE fl_bytes fl_unsized(fl_text text, uint64_t *sizes) {
     *sizes = FL_SIZES(text.size, text.length);

@@ -60,26 +60,22 @@ FL_APART static void free_scanned(fl_context *cx, fl_buffer *buffer) {
 }
 
 /* Every way ends in a jump, so that the short ones save no registers. */
-FL_APART static void free_buffer(fl_context *cx, fl_buffer *buffer) {
-    if (buffer->items == &fl_text_items) { /* Strings hold nothing that could go deep. */
+FL_APART void fl_buffer_free(fl_context *cx, fl_buffer *buffer) {
+    if (!buffer->items->drop) {
+        fl_bool is_scanned = fl_may_have_cursor(cx, buffer) && buffer->items == &fl_byte_items;
+        if (is_scanned) free_scanned(cx, buffer);
+        else free_storage(cx, buffer);
+    } else if (buffer->items == &fl_text_items) { /* Strings hold nothing that could go deep. */
         free_counted(cx, (fl_cell *)(void *)buffer);
-    } else if (buffer->items->drop) {
-        fl_run_freer(cx, (fl_cell *)(void *)buffer, free_counted);
-    } else if (buffer->items == &fl_byte_items && fl_may_have_cursor(cx, buffer)) {
-        free_scanned(cx, buffer);
     } else {
-        free_storage(cx, buffer);
+        fl_run_freer(cx, (fl_cell *)(void *)buffer, free_counted);
     }
 }
 
-void fl_buffer_drop(fl_context *cx, fl_buffer *buffer) {
-    if (!buffer) return;
-    if (buffer->count > 1) buffer->count--;
-    else if (buffer->count) free_buffer(cx, buffer);
-}
+void fl_buffer_drop(fl_context *cx, fl_buffer *buffer) { fl_owner_drop(cx, buffer); }
 
 fl_list fl_list_room(fl_context *cx, const fl_items *items, size_t capacity) {
-    return capacity ? (fl_list){fl_buffer_new(cx, items, capacity), 0, 0} : FL_EMPTY_LIST;
+    return fl_new_list(cx, items, capacity);
 }
 
 fl_list fl_list_reuse(fl_context *cx, const fl_items *items, fl_list list) {

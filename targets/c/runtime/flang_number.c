@@ -132,10 +132,11 @@ FL_APART static fl_text fraction_text(fl_context *cx, double number) {
 static const char small_numbers[] = HUNDRED("0") HUNDRED("1") HUNDRED("2") HUNDRED("3") HUNDRED("4")
     HUNDRED("5") HUNDRED("6") HUNDRED("7") HUNDRED("8") HUNDRED("9");
 
-FL_INLINE fl_text whole_text(fl_context *cx, int64_t number) {
+fl_bytes fl_bytes_of_whole(fl_context *cx, int64_t number, uint64_t *sizes) {
     if (number >= 0 && number < 1000) {
         uint32_t size = number < 10 ? 1 : number < 100 ? 2 : 3;
-        return (fl_text){small_numbers + 3 * number + 3 - size, NULL, size, size};
+        const char *start = small_numbers + 3 * number + 3 - size;
+        return fl_unsized((fl_text){start, NULL, size, size}, sizes);
     }
     uint64_t rest = (uint64_t)(number < 0 ? -number : number);
     size_t digits = 1;
@@ -147,7 +148,7 @@ FL_INLINE fl_text whole_text(fl_context *cx, int64_t number) {
     }
     if (digits) place = write_whole(place, (int64_t)rest);
     if (number < 0) place[-1] = '-';
-    return text;
+    return fl_unsized(text, sizes);
 }
 
 /* A sum is rounded only where it passes zero or a power of two, so the steps between are one. */
@@ -181,7 +182,7 @@ FL_APART static fl_text extreme_text(fl_context *cx, double number) {
 }
 
 fl_bytes fl_bytes_of_number(fl_context *cx, double number, uint64_t *sizes) {
-    if (fl_is_integer(number)) return fl_unsized(whole_text(cx, (int64_t)number), sizes);
+    if (fl_is_integer(number)) return fl_bytes_of_whole(cx, (int64_t)number, sizes);
     fl_bool is_plain = fabs(number) >= 1e-6 && fabs(number) < FL_MAX_WHOLE;
     return fl_unsized(is_plain ? fraction_text(cx, number) : extreme_text(cx, number), sizes);
 }

@@ -3,7 +3,6 @@
 
 #define FAR 256
 #define FEW 16
-#define SHORT 12 /* Bytes. */
 
 const fl_items fl_byte_items = {1, NULL, NULL, 0};
 
@@ -83,25 +82,6 @@ void fl_forget_cursors(fl_context *cx, const fl_buffer *owner) {
 
 static char *bytes_of(fl_buffer *buffer) { return (char *)(buffer + 1); }
 
-/* Most pieces are short, and two moves that overlap then cost less than a call. */
-FL_INLINE char *put(char *place, fl_text text) {
-    size_t size = text.size;
-    if (size > 16) {
-        memcpy(place, text.bytes, size);
-    } else if (size >= 8) {
-        memcpy(place, text.bytes, 8);
-        memcpy(place + size - 8, text.bytes + size - 8, 8);
-    } else if (size >= 4) {
-        memcpy(place, text.bytes, 4);
-        memcpy(place + size - 4, text.bytes + size - 4, 4);
-    } else if (size) {
-        place[0] = text.bytes[0];
-        place[size / 2] = text.bytes[size / 2];
-        place[size - 1] = text.bytes[size - 1];
-    }
-    return place + size;
-}
-
 /* How many bytes may be written just before, or just after, a string. */
 FL_INLINE size_t room_beside(fl_context *cx, fl_text text, fl_bool is_after) {
     fl_buffer *buffer = text.owner;
@@ -118,7 +98,7 @@ FL_INLINE size_t room_beside(fl_context *cx, fl_text text, fl_bool is_after) {
 
 /* What a new string that is likely to grow at one end leaves free there. */
 static size_t growing_room(size_t size, fl_bool grows, size_t present) {
-    return fl_spare_room(size < 2 * SHORT ? SHORT : size / 2, grows, present);
+    return fl_spare_room(size < 2 * FL_SHORT ? FL_SHORT : size / 2, grows, present);
 }
 
 /* Whether so many bytes may be written after a string. A huge one with one owner is given room. */
@@ -136,8 +116,7 @@ FL_INLINE fl_bool makes_room(fl_context *cx, fl_text *text, size_t added) {
 }
 
 FL_INLINE fl_bytes grown_back(fl_context *cx, fl_text left, fl_text right) {
-    put((char *)left.bytes + left.size, right);
-    left.owner->last += right.size;
+    fl_put_after(left, right);
     fl_owner_drop(cx, right.owner);
     return (fl_bytes){left.bytes, left.owner};
 }
@@ -152,7 +131,7 @@ FL_APART static fl_bytes concat_slowly(fl_context *cx, fl_bytes first, fl_bytes 
     }
     if (makes_room(cx, &left, right.size)) return grown_back(cx, left, right);
     if (room_beside(cx, right, 0) >= left.size) {
-        put((char *)right.bytes - left.size, left);
+        fl_put((char *)right.bytes - left.size, left);
         right.owner->first -= left.size;
         fl_owner_drop(cx, left.owner);
         return (fl_bytes){right.bytes - left.size, right.owner};
@@ -161,7 +140,7 @@ FL_APART static fl_bytes concat_slowly(fl_context *cx, fl_bytes first, fl_bytes 
     size_t front = growing_room(size, left.size < right.size, room_beside(cx, left, 0));
     size_t back = growing_room(size, left.size >= right.size, room_beside(cx, right, 1));
     fl_text joined = fl_new_text(cx, front, size, back, 0);
-    put(put((char *)joined.bytes, left), right);
+    fl_put(fl_put((char *)joined.bytes, left), right);
     fl_owner_drop(cx, left.owner);
     fl_owner_drop(cx, right.owner);
     return (fl_bytes){joined.bytes, joined.owner};
@@ -174,49 +153,34 @@ fl_bytes fl_bytes_concat(fl_context *cx, fl_bytes first, fl_bytes second, uint64
     return fits ? grown_back(cx, left, right) : concat_slowly(cx, first, second, sizes);
 }
 
-/* The sizes of the parts joined, with no bytes. One that is too large cannot be allocated. */
-FL_INLINE fl_text measured(size_t count, const fl_text *parts, fl_text separator) {
-    uint64_t size = (uint64_t)(count - 1) * separator.size, length = (count - 1) * separator.length;
-    for (size_t i = 0; i < count; i++) {
-        size += parts[i].size;
-        length += parts[i].length;
-    }
-    return (fl_text){NULL, NULL, size < UINT32_MAX ? (uint32_t)size : UINT32_MAX, (uint32_t)length};
-}
-
-FL_INLINE void put_parts(char *place, size_t count, const fl_text *parts, fl_text separator) {
-    for (size_t i = 0; i < count; i++) {
-        place = put(i && separator.size ? put(place, separator) : place, parts[i]);
-    }
-}
-
-FL_INLINE fl_text join(fl_context *cx, size_t count, const fl_text *parts, fl_text separator) {
-    if (count <= 1) return count ? fl_text_dup(parts[0]) : FL_TEXT("");
-    fl_text joined = measured(count, parts, separator);
-    joined = fl_new_text(cx, 0, joined.size, 0, joined.length);
-    put_parts((char *)joined.bytes, count, parts, separator);
-    return joined;
-}
-
-fl_text fl_text_join(fl_context *cx, fl_list parts, fl_text separator) {
-    return join(cx, parts.length, FL_ITEMS(fl_text, parts), separator);
-}
-
 fl_bytes fl_bytes_join(fl_context *cx, size_t count, const fl_text *parts, uint64_t *sizes) {
-    return fl_unsized(join(cx, count, parts, FL_TEXT("")), sizes);
+    if (count <= 1) return fl_unsized(count ? fl_text_dup(*parts) : FL_TEXT(""), sizes);
+    fl_text joined = fl_text_room(cx, fl_total_size(count, parts));
+    return fl_unsized(fl_put_all_after(joined, count, parts), sizes);
+}
+
+/* `sizes` comes with those of the separator. */
+fl_bytes fl_bytes_between(fl_context *cx, fl_list list, const char *separator, uint64_t *sizes) {
+    const fl_text *parts = FL_ITEMS(fl_text, list);
+    fl_text gap = fl_sized((fl_bytes){separator, NULL}, sizes);
+    if (list.length <= 1 || !gap.size) return fl_bytes_join(cx, list.length, parts, sizes);
+    uint64_t size = fl_total_size(list.length, parts) + (uint64_t)(list.length - 1) * gap.size;
+    fl_text joined = fl_put_after(fl_text_room(cx, size), *parts);
+    for (uint32_t i = 1; i < list.length; i++) {
+        joined = fl_put_all_after(fl_put_after(joined, gap), 1, parts + i);
+    }
+    return fl_unsized(joined, sizes);
 }
 
 /* So a template that starts with the string that it builds takes amortised constant time. */
 fl_bytes fl_bytes_extend(fl_context *cx, size_t count, const fl_text *parts, uint64_t *sizes) {
-    fl_text first = {parts->bytes, parts->owner, parts->size, 0};
-    fl_text joined = measured(count, parts, FL_TEXT(""));
-    if (joined.size < UINT32_MAX && makes_room(cx, &first, joined.size - first.size)) {
-        put_parts((char *)first.bytes + first.size, count - 1, parts + 1, FL_TEXT(""));
-        first.owner->last += joined.size - first.size;
-        return fl_unsized((fl_text){first.bytes, first.owner, joined.size, joined.length}, sizes);
+    fl_text first = {parts->bytes, parts->owner, parts->size, parts->length};
+    uint64_t added = fl_total_size(count - 1, parts + 1), size = first.size + added;
+    if (size < UINT32_MAX && makes_room(cx, &first, (size_t)added)) {
+        return fl_unsized(fl_put_all_after(first, count - 1, parts + 1), sizes);
     }
-    joined = fl_new_text(cx, 0, joined.size, growing_room(first.size, 1, 0), joined.length);
-    put_parts((char *)joined.bytes, count, parts, FL_TEXT(""));
+    fl_text joined = fl_text_room(cx, size + growing_room(first.size, 1, 0));
+    joined = fl_put_all_after(joined, count, parts);
     fl_owner_drop(cx, first.owner);
     return fl_unsized(joined, sizes);
 }
@@ -230,50 +194,35 @@ fl_bool fl_bytes_equal(const char *left, const char *right, size_t size) {
                      left[size - 1] == right[size - 1]);
 }
 
-/* The first few bytes are tried here, since most searches end sooner than a call could. */
-static inline const char *find_byte(const char *start, const char *end, char sought) {
-    for (const char *near = end - start > SHORT ? start + SHORT : end; start < near; start++) {
-        if (*start == sought) return start;
-    }
-    return start < end ? memchr(start, sought, (size_t)(end - start)) : NULL;
-}
-
-const char *fl_find_bytes(const char *start, const char *end, fl_text sought) {
-    for (; (size_t)(end - start) >= sought.size; start++) {
-        start = find_byte(start, end - sought.size + 1, *sought.bytes);
-        if (!start || sought.size == 1 || !memcmp(start, sought.bytes, sought.size)) return start;
+/* What is sought is not empty. */
+const char *fl_find_bytes(const char *start, const char *end, const char *sought, size_t size) {
+    for (; (size_t)(end - start) >= size; start++) {
+        if (*start != *sought) start = memchr(start, *sought, (size_t)(end - start) - size + 1);
+        if (!start || size == 1 || fl_bytes_equal(start, sought, size)) return start;
     }
     return NULL;
 }
 
-fl_bool fl_text_search(fl_text text, fl_text sought) {
-    return !sought.size || fl_find_bytes(text.bytes, text.bytes + text.size, sought);
-}
-
 /* The pieces take their references to the text all at once. */
-FL_INLINE fl_list split(fl_context *cx, fl_text text, fl_text separator, fl_bool is_plain) {
-    fl_list pieces = fl_list_room(cx, &fl_text_items, text.size < SHORT ? 4 : 8);
+FL_INLINE fl_list split(fl_context *cx, fl_text text, fl_text separator) {
+    fl_list pieces = fl_new_list(cx, &fl_text_items, text.size < FL_SHORT ? 4 : 8);
     uint32_t room = pieces.buffer->capacity;
-    for (const char *start = text.bytes, *end = start + text.size, *found = start; found;) {
-        found = is_plain ? find_byte(start, end, *separator.bytes)
-                         : fl_find_bytes(start, end, separator);
-        uint32_t size = (uint32_t)((found ? found : end) - start);
-        uint32_t length = is_plain ? size : fl_text_view(start, size).length;
+    for (uint64_t offset = 0; offset <= text.size;) {
         if (pieces.length == room) {
             pieces = fl_list_widen(cx, &fl_text_items, pieces, 0, 1);
             room = pieces.buffer->capacity;
         }
-        pieces = FL_PUSH(fl_text, pieces, ((fl_text){start, text.owner, size, length}));
-        start += size + (found ? separator.size : 0);
+        pieces = FL_PUSH(fl_text, pieces, fl_text_piece(text, separator, &offset));
     }
     if (text.owner) text.owner->count += pieces.length;
     return pieces;
 }
 
-fl_list fl_text_split(fl_context *cx, fl_text text, fl_text separator) {
-    if (!separator.size) fl_fail(cx, "split-empty", 0, NULL);
-    fl_bool is_plain = separator.size == 1 && text.size == text.length;
-    return is_plain ? split(cx, text, separator, 1) : split(cx, text, separator, 0);
+fl_list fl_words_split(fl_context *cx, FL_IN_WORDS(text), const char *separator, uint32_t size) {
+    FL_FROM_WORDS(text);
+    if (!size) fl_fail(cx, "split-empty", 0, NULL);
+    if (size == 1) return split(cx, text, (fl_text){separator, NULL, 1, 1});
+    return split(cx, text, (fl_text){separator, NULL, size, 0});
 }
 
 fl_list fl_text_decompose(fl_context *cx, fl_text text) {
@@ -343,8 +292,7 @@ size_t fl_valid_utf8(const char *bytes, size_t size) {
     return offset;
 }
 
-/* A string over UTF-8 that something else keeps. */
-fl_text fl_text_view(const char *bytes, size_t size) {
+uint32_t fl_count_characters(const char *bytes, size_t size) {
     uint32_t length = (uint32_t)size;
     size_t i = 0;
     for (uint64_t word; size - i >= sizeof word; i += sizeof word) {
@@ -353,14 +301,14 @@ fl_text fl_text_view(const char *bytes, size_t size) {
         length -= (word >> 7 & ~word >> 6 & ONES) * ONES >> 56;
     }
     while (i < size) length -= is_continuation(bytes[i++]);
-    return (fl_text){bytes, NULL, (uint32_t)size, length};
+    return length;
 }
 
 fl_text fl_string(const char *terminated) { return fl_text_view(terminated, strlen(terminated)); }
 
 fl_text fl_text_copy(fl_context *cx, const char *bytes, size_t size) {
     if (!size) return FL_TEXT("");
-    fl_text text = fl_new_text(cx, 0, size, 0, fl_text_view(bytes, size).length);
+    fl_text text = fl_new_text(cx, 0, size, 0, fl_count_characters(bytes, size));
     memcpy((char *)text.bytes, bytes, size);
     return text;
 }

@@ -121,10 +121,10 @@ double fl_text_find(fl_context *cx, fl_text text, fl_text sought, double start) 
     fl_bool is_ascii = text.size == text.length;
     size_t index = (size_t)start - 1;
     const char *from = text.bytes + (is_ascii ? index : fl_text_seek(cx, &text, index));
-    const char *found = fl_find_bytes(from, text.bytes + text.size, sought);
+    const char *found = fl_find_soon(from, text.bytes + text.size, sought);
     if (!found) return 0;
     size_t size = (size_t)(found - from);
-    return start + (is_ascii ? size : fl_text_view(from, size).length);
+    return start + (is_ascii ? size : fl_count_characters(from, size));
 }
 
 double fl_square_root_slowly(double number) { return number < 0 ? NAN : sqrt(number); }

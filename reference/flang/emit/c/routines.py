@@ -8,9 +8,10 @@ from flang.emit.c.locals import Scope, name_locals
 from flang.emit.c.pieces import Piece, function_piece, function_text, local_piece
 from flang.emit.c.printer import Printer
 from flang.emit.c.statements import print_declaration, print_indented
+from flang.emit.c.terms import print_term
 from flang.emit.c.values import c_type
-from flang.lower.base_cases import DEEPER
-from flang.lower.contents import all_actions, callees_in, is_limit
+from flang.lower.base_cases import DEEPER, is_front
+from flang.lower.contents import all_actions, callees_in, opening_limits, own_terms
 from flang.lower.lowered import Leave, Make, Operate, Routine, Term, is_small_program
 from flang.lower.shapes import STRING_SHAPE
 
@@ -40,8 +41,10 @@ def routine_piece(printer: Printer, position: int) -> Piece:
     is_short = not routine.stays_apart and lines <= MAX_INLINE_LINES
     # Every cycle of calls has a routine that guards the stack, and so one that has a prototype.
     is_copied = is_short or (is_near and origin.is_library and not routine.guards_stack)
-    if is_copied and has_few_items(routine.constants):
-        return local_piece(f"{comment}static inline {function_text(heading, body)}")
+    is_forced = is_front(printer.routines, routine)
+    if (is_copied or is_forced) and has_few_items(routine.constants):
+        mark = "FL_INLINE" if is_forced else "static inline"
+        return local_piece(f"{comment}{mark} {function_text(heading, body)}")
     rank = f"{routine.line:08} {printer.symbols[position]}"
     # Inlined into its base cases, it would bring back the frame that the split saves.
     is_deeper = DEEPER in routine.labels
@@ -63,16 +66,15 @@ def gathered_strings(scope: Scope) -> list[str]:
 def print_turns(printer: Printer, scope: Scope) -> list[str]:
     """The depth is checked once, unless the turns go deeper."""
     routine = scope.routine
-    is_level = not routine.builds_nest and is_limit(routine.block[0])
-    entry = [each for each in routine.block[:2] if is_level and is_limit(each)]
-    lines = print_indented(printer, scope, "    ", entry)
-    step = " " + lines[0].strip().removesuffix(";") if len(lines) == 2 else ""
+    entry = [] if routine.builds_nest else opening_limits(routine.block)
+    lines, step = print_indented(printer, scope, "    ", entry), ""
+    if len(entry) == 2:
+        scope = replace(scope, holds_steps=not calls_midway(routine))
+        step = " " + print_term(printer, scope, own_terms(entry[0].action)[0])
     if routine.builds_nest:
         lines = [f"    {c_type(printer, routine.outcome)} _nest = NULL, *_place = &_nest;"]
-    if step and not calls_midway(routine):
-        scope = replace(scope, holds_steps=True)
+    if scope.holds_steps:
         lines.append("    uint64_t _steps = cx->steps_left;")
-        step = " fl_count_turn(cx, &_steps," + step.removeprefix(" fl_count_step(cx,")
     scope = replace(scope, latest=latest_lists(scope, list(range(routine.arity)), routine.block))
     for note in latest_notes(scope, scope.latest):
         lines.append(f"    double {note};")

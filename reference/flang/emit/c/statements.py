@@ -7,7 +7,7 @@ labels and no braces. Every local has a name of its own, so it needs no scope.
 from dataclasses import dataclass, replace
 
 from flang.emit.c.latest import latest_lists, latest_notes
-from flang.emit.c.literals import c_string
+from flang.emit.c.literals import c_immediate, c_string
 from flang.emit.c.locals import Scope
 from flang.emit.c.printer import Printer
 from flang.emit.c.terms import print_term, print_whole
@@ -280,6 +280,9 @@ class Stride:
 def stride_of(printer: Printer, scope: Scope, loop: Each, index: str) -> Stride:
     over, shape = scope.spellings[loop.over].text, scope.routine.locals[loop.over].shape
     start = f"uint32_t {index} = 0"
+    if loop.separator:
+        piece = f"fl_text_piece({over}, {c_immediate(loop.separator, False)}, &{index})"
+        return Stride(f"uint64_t {index} = 0", f"{index} <= {over}.size", piece, "")
     if shape == STRING_SHAPE:
         return Stride(start, f"{index} < {over}.size", f"fl_text_next({over}, &{index})", "")
     if is_scalar(shape):

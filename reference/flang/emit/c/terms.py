@@ -54,6 +54,8 @@ def print_term(printer: Printer, scope: Scope, term: Term) -> str:
         case Operate():
             if scope.latest and any(each in scope.latest for each in looked_into(term)):
                 term = replace(term, operation=replace(term.operation, name="recall"))
+            elif scope.holds_steps and term.operation.name == "count step":
+                term = replace(term, operation=replace(term.operation, name="count turn"))
             return fill_template(printer, term, print_terms(printer, scope, term.operands))
         case Make():
             return make_value(
@@ -89,7 +91,13 @@ def print_argument(printer: Printer, scope: Scope, term: Term) -> str:
 def print_whole(printer: Printer, scope: Scope, term: Term) -> str:
     """A term that stands alone needs no parentheses around it."""
     text = print_term(printer, scope, term)
-    return text[1:-1] if isinstance(term, (Operate, HasCase)) and text[0] == "(" else text
+    return text[1:-1] if is_bracketed(printer, term) else text
+
+
+def is_bracketed(printer: Printer, term: Term) -> bool:
+    if isinstance(term, Operate):
+        return printer.templates[term.operation.name][0].startswith("(")
+    return isinstance(term, HasCase)
 
 
 def routine_call(printer: Printer, callee: int, depth: str, operands: list[str]) -> str:

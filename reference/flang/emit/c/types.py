@@ -26,7 +26,6 @@ from flang.emit.c.values import (
     tag_of,
 )
 from flang.lower.layout import Storage
-from flang.lower.lowered import without
 from flang.lower.shapes import Sort
 
 MAX_INLINE_TESTS = 2
@@ -135,7 +134,7 @@ def free_piece(printer: Printer, shape: int) -> Piece:
     ]
     symbol = own_symbol(printer, "free", shape)
     heading = f"void {symbol}(fl_context *cx, fl_cell *value)"
-    if any("continue;" in each for each in body):
+    if any(shape in place_shapes(printer, shape, case) for case in case_positions(printer, shape)):
         body = ["    for (;;) {", *(f"    {each}" for each in body), "    }"]
     return function_piece(shape_home(printer, shape), symbol, "", heading, body)
 
@@ -144,13 +143,22 @@ def free_case(printer: Printer, shape: int, case: int) -> list[str]:
     """The last field of the cell's own shape is freed by the next turn, with no call."""
     shapes = place_shapes(printer, shape, case)
     later = [at for at, inner in enumerate(shapes) if inner == shape][-1:]
-    drops = count_fields(printer, shape, case, "value", without(range(len(shapes)), later), True)
-    drops = [each.replace("fl_cell_drop(", "fl_field_drop(") for each in drops]
+    drops = [
+        field_drop(printer, inner, field_of(printer, shape, case, at, "value"))
+        for at, inner in enumerate(shapes)
+        if is_counted(printer, inner) and at not in later
+    ]
     free = free_statement(printer, shape, case, "value")
     if not later:
         return [*drops, free, "return;"]
     taken = f"fl_cell *next = {field_of(printer, shape, case, later[0], 'value')};"
     return [*drops, taken, free, "if (!fl_cell_ends(value = next)) { return; } continue;"]
+
+
+def field_drop(printer: Printer, shape: int, value: str) -> str:
+    if storage_of(printer, shape) is Storage.CELL:
+        return f"fl_field_drop(cx, {value}, {derived(printer, 'free', shape)});"
+    return drop_statement(printer, shape, value)
 
 
 def copy_piece(printer: Printer, shape: int) -> Piece:
