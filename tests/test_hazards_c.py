@@ -217,7 +217,7 @@ def test_all_of_the_large_stack_can_be_used_up(driver):
     assert not wrong_answers(under_limit("-s 1024", driver), questions)
 
 
-@pytest.mark.parametrize("name", [*GROWING, "Template", "Row"])
+@pytest.mark.parametrize("name", [*GROWING, "Template", "Row", "Inner table"])
 def test_growing_and_shrinking_are_linear(driver, name):
     assert is_linear(driver, name, 200_000)
 

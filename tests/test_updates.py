@@ -12,6 +12,7 @@ from support.command_line import run_native, run_reference
 from support.compiled import FLAVOURS, QUICK, SANITIZED, build_file
 from support.hazard_programs import function
 from support.random_rows import random_rows
+from support.random_tables import random_tables
 from support.random_updates import random_updates
 
 REUSE = Path(__file__).parent / "programs/reuse.flang"
@@ -62,6 +63,27 @@ def test_an_item_that_is_taken_out_is_never_missed(tmp_path, batch, flavour):
 
 
 @pytest.mark.slow
+def written_tables(directory, batch):
+    seeds = range(batch * FUNCTIONS_PER_BUILD, (batch + 1) * FUNCTIONS_PER_BUILD)
+    (directory / "keyed.flang").write_text(random_tables(seeds), encoding="utf-8")
+    return directory / "keyed.flang", seeds
+
+
+@pytest.mark.parametrize(("batch", "flavour"), BUILDS, ids=str)
+def test_a_key_that_is_read_and_put_keeps_its_slot_and_its_value(tmp_path, batch, flavour):
+    program, seeds = written_tables(tmp_path, batch)
+    assert "blank(" in run_reference(["dump", str(program), "--stage", "lowered"]).out
+    requests = [
+        request(f"Probe {seed}", count, a, b, n)
+        for seed in seeds
+        for count in (0, 2, 20)
+        for a, b, n in [("k1", "k1", 1), ("k2", "k1", 2), ("new", "k2", 2), ("new", "new", 3)]
+    ]
+    wanted = run_reference(["serve", str(program)], "\n".join(requests).encode()).out.splitlines()
+    assert [reply[:10] for reply in wanted] == ['{"ok":true'] * len(requests)
+    assert build_file(program, flavour).ask(requests) == wanted
+
+
 def test_an_item_is_never_taken_out_as_a_loop_over_it_opens(tmp_path):
     """The search back for a place ends after so many statements, which may be anywhere."""
     text, counts = "module «Rows»\n  uses «Lists»\n", range(MAX_REACH)
@@ -127,7 +149,7 @@ def test_cells_that_are_built_from_the_outside_count_as_calls(flavour):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("written", [written_module, written_rows])
+@pytest.mark.parametrize("written", [written_module, written_rows, written_tables])
 @pytest.mark.parametrize("command", ["dump --stage owned", "emit --target c"])
 def test_both_compilers_update_alike(flang, tmp_path, written, command):
     words = [*command.split(), str(written(tmp_path, 1)[0])]

@@ -13,6 +13,7 @@ from .random_numbers import EDGES, USUAL
 
 HEADER = """module «Chains»
   uses «Lists»
+  uses «Numbers»
 
 object «Bag»
   size: nat
@@ -112,6 +113,11 @@ TRAPS = [
         "fold (map xs as x → «Small» of x) starting with head [a] as n and y → «Natural» of y",
     ),
     ("list list number", "let ys equals add a to xs\n  [(map ys as y → y plus 1), ys]"),
+    (
+        "list number",
+        "let ys equals add a to xs\n  let pairs equals «Zip» of ys and (tail ys)\n"
+        "  fold pairs starting with ys as ys and y → «Replace item» of ys and 2 and y.left",
+    ),
     ("list number", "map «Numbers from» of a and (a plus 40) as n → n"),
     ("list number", "map «Numbers from» of (b divided by -7) and 40 as n → n"),
     *(
@@ -163,6 +169,15 @@ class Writer:
     def stage(self, items, kind):
         item, roll = self.name(), self.random.random()
         number = self.number(item, kind)
+        if roll > 0.92:
+            body = GROWERS[kind].replace("@", item).replace("#", number)
+            return f"(«Flatten» of (map {items} as {item} → [({body}), {item}]))", kind
+        if roll > 0.84:
+            other, other_kind = self.source()
+            number = self.number(f"{item}.right", other_kind)
+            body = GROWERS[kind].replace("@", f"{item}.left").replace("#", number)
+            body = f"{item}.left" if kind == "«Bag»" else body
+            return f"(map «Zip» of {items} and {other} as {item} → ({body}))", kind
         if roll < 0.35:
             return f"(filter {items} where {item} → ({number}) is less than b)", kind
         if roll < 0.65:
@@ -192,6 +207,7 @@ class Writer:
                 (f"list {kind}", items),
                 (f"list list {kind}", f"[{items}, {again}]"),
                 ("number", f"length {items}"),
+                ("number", f"«Sum» of (map {items} as y → {number})"),
                 ("string", f'join (map {items} as y → to text ({number})) by ""'),
                 ("number", f"fold {items} starting with ({start}) as n and y → n minus ({number})"),
                 (f"list {kind}", f"fold {items} starting with {again} as ys and y → add y to ys"),

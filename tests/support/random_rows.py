@@ -79,9 +79,12 @@ def random_function(seed):
     ]
 
 
+def row_declarations():
+    uses = "  uses «Lists»\n  uses «Optional values»\n"
+    return UPDATES.read_text("utf-8").replace("  uses «Lists»\n", uses)
+
+
 def random_rows(seeds):
     """A module with a function «Probe N» for each seed, of a position, a number and a flag."""
-    declarations = UPDATES.read_text("utf-8").replace(
-        "  uses «Lists»\n", "  uses «Lists»\n  uses «Optional values»\n"
-    )
-    return declarations + "".join(f"{line}\n" for seed in seeds for line in random_function(seed))
+    lines = [line for seed in seeds for line in random_function(seed)]
+    return row_declarations() + "\n".join([*lines, ""])

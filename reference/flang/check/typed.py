@@ -567,3 +567,8 @@ def subexpressions(expr: Expr) -> list[Expr]:
 def twin_name(origins: list[Origin], twinned: Function) -> str:
     """As `twins.tsv` has it."""
     return f"{origins[twinned.module].name}.{twinned.name}"
+
+
+def library_name(origins: list[Origin], function: Function) -> str:
+    """The same for any function of the library, and empty for others."""
+    return twin_name(origins, function) if origins[function.module].is_library else ""

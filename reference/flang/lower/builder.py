@@ -64,11 +64,22 @@ class World:
 
 @dataclass(slots=True)
 class Feed:
-    """What a loop runs over. `first` holds where its numbers start, if not at 1."""
+    """What a loop runs over. `first` holds where its numbers start, if not at 1.
+
+    `zipped` holds a pair of two lists, if the numbers stand for the pairs of their items.
+    """
 
     over: Use
     first: list[Term]
     separator: str
+    zipped: list[Term]
+
+
+@dataclass(slots=True)
+class TableProbe:
+    table: Term
+    key: Term
+    slot: Use
 
 
 @dataclass(slots=True)
@@ -78,6 +89,7 @@ class Builder:
     That function is the `host`, or a guest in it.
     The `quiet` slots were bound after the last statement that may grow something in place.
     `lookups` are the reads of items so far. `feeds` can stand for the locals that hold ranges.
+    `probes` are the searches of tables whose results are in scope.
     """
 
     host: int
@@ -91,6 +103,7 @@ class Builder:
     read_locals: dict[tuple[int, int], int]
     lookups: list[Assign]
     feeds: dict[int, Feed]
+    probes: list[TableProbe]
     level: int
     labels: int
     repeats: bool
@@ -99,7 +112,7 @@ class Builder:
 
 
 def start_builder() -> Builder:
-    return Builder(0, 0, [], [], [], [], [], [], {}, [], {}, 0, 0, False, [], False)
+    return Builder(0, 0, [], [], [], [], [], [], {}, [], {}, [], 0, 0, False, [], False)
 
 
 def truth(value: bool) -> Term:

@@ -20,10 +20,12 @@ from flang.check.typed import (
     Literal,
     Local,
     Primitive,
+    Program,
     Reduction,
     Requirement,
     Selection,
     Traversal,
+    library_name,
     subexpressions,
     twin_name,
 )
@@ -36,6 +38,7 @@ from flang.lower.specialiser import expr_shape, type_shape
 from flang.syntax.tree import Binder, Operator, Walk
 
 MAX_STAGES = 8  # Each filter nests the stages after it.
+ZIP = "Lists.Zip"
 QUIET_EFFECTS = (Operator.APPEND, Operator.PREPEND, Operator.CONCAT, Operator.JOIN)
 
 
@@ -117,7 +120,8 @@ def with_quiet_functions(world: World) -> World:
 
 def is_quiet_function(world: World, function: Function) -> bool:
     if function.has_twin:
-        return world.operations[twin_name(world.origins, function)].nature is Nature.PURE
+        name = twin_name(world.origins, function)
+        return name == "Lists.Concatenate" or world.operations[name].nature is Nature.PURE
     if function.is_recursive or function.preconditions or function.postconditions:
         return False
     types = [*(each.type for each in function.parameters), function.outcome]
@@ -158,10 +162,11 @@ def is_consumer(expr: Expr) -> bool:
     return isinstance(expr, (Traversal, Reduction))
 
 
-def is_producer(functions: list[Function], expr: Expr) -> bool:
+def is_producer(program: Program, expr: Expr) -> bool:
     """Whether a loop over it might need no list."""
     if isinstance(expr, Primitive):
         return expr.operator is Operator.DECOMPOSE or is_plain_split(expr)
     if isinstance(expr, Call):
-        return functions[expr.callee].has_twin
+        callee = program.functions[expr.callee]
+        return callee.has_twin or library_name(program.origins, callee) == ZIP
     return isinstance(expr, Traversal)

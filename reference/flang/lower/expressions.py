@@ -56,7 +56,7 @@ from flang.lower.builder import (
     write,
     write_branch,
 )
-from flang.lower.chains import Link, chain_of, folded_chain, is_gluing
+from flang.lower.chains import ZIP, Link, chain_of, folded_chain, is_gluing
 from flang.lower.checks import check_range, enter_function, guard_call, has_range, invoke
 from flang.lower.husks import Store, refill
 from flang.lower.layout import Storage
@@ -74,6 +74,7 @@ from flang.lower.loops import (
     pushes_without_branch,
     skip_item,
     taken_item,
+    zip_feed,
 )
 from flang.lower.lowered import (
     NO_LOCAL,
@@ -95,6 +96,7 @@ from flang.lower.primitives import (
     presence,
     requirement,
 )
+from flang.lower.probes import is_probing, probing_call
 from flang.lower.shapes import (
     ABSENT_CASE,
     DATA_SHAPE,
@@ -337,6 +339,8 @@ def call_term(
         if twin_name(world.origins, callee) == REPLACE_ITEM:
             operands = [vacated(world, builder, *operands[:2]), *operands[1:]]
         return twin_term(world, callee, expr_shape(call), operands)
+    if is_probing(world, callee):
+        return probing_call(world, builder, callee.body, is_tail, operands)
     return invoke(world, builder, expr_shape(call), call.callee, is_tail, operands)
 
 
@@ -348,7 +352,10 @@ def lower_feed(world: World, builder: Builder, source: Expr, needs_count: bool) 
     maker = maker_of(world, source)
     if not maker or (needs_count and maker == "split"):
         return list_feed(builder, lower_value(world, builder, source))
-    return feed_of(world, builder, maker, lower_operands(world, builder, subexpressions(source)))
+    operands = lower_operands(world, builder, subexpressions(source))
+    if maker == ZIP:
+        return zip_feed(world, builder, expr_shape(source), operands)
+    return feed_of(world, builder, maker, operands)
 
 
 def lower_traversal(world: World, builder: Builder, expr: Traversal) -> Term:
@@ -375,7 +382,9 @@ def lower_reduction(world: World, builder: Builder, expr: Reduction) -> Term:
 def lower_chain(
     world: World, builder: Builder, flow: Flow, links: list[Link], drain: Drain, is_test: bool
 ) -> Term:
+    probes = len(builder.probes)
     lower_links(world, builder, flow, links, drain)
+    del builder.probes[probes:]
     return close_loop(builder, flow.loop, is_test)
 
 
@@ -429,10 +438,10 @@ def lower_ways(
         test = lower_test(world, builder, expr.test)
         wide, outer = quiet_records(world, builder), swap_block(builder, [])
         rename_records(builder, wide)
-        lower_exit(world, builder, expr.taken, is_final)
+        lower_way(world, builder, expr.taken, is_final)
         taken = swap_block(builder, [])
         rename_records(builder, wide)
-        lower_exit(world, builder, expr.otherwise, is_final)
+        lower_way(world, builder, expr.otherwise, is_final)
         restore_records(builder, wide)
         return [Way(test, [], taken), Way(truth(True), [], swap_block(builder, outer))]
     local = lower_local(world, builder, expr.subject)
@@ -445,10 +454,16 @@ def lower_ways(
         rename_records(builder, wide)
         if len(arm.patterns) == 1:
             bind_pattern(world, builder, subject, arm.patterns[0])
-        lower_exit(world, builder, arm.body, is_final)
+        lower_way(world, builder, arm.body, is_final)
         restore_records(builder, wide)
         ways.append(Way(test, [], swap_block(builder, outer)))
     return ways
+
+
+def lower_way(world: World, builder: Builder, expr: Expr, is_final: bool) -> None:
+    probes = len(builder.probes)
+    lower_exit(world, builder, expr, is_final)
+    del builder.probes[probes:]
 
 
 def lower_exit(world: World, builder: Builder, expr: Expr, is_final: bool) -> None:

@@ -1,14 +1,14 @@
 """Open the loop of a chain, and write what becomes of its items.
 
 For a target that offers `counted room`, a loop may also run over a string, by its characters or
-pieces, or over a number, from 1 up to it. For one that offers `list reuse`, a chain that gives a
-list of the type that it reads writes over its source, if nothing else holds that; the items then
-belong to the loop, so they too can be updated in place.
+pieces, over a number, from 1 up to it, or over two lists at once. For one that offers `list reuse`,
+a chain that gives a list of the type that it reads writes over its source, if nothing else holds
+that; the items then belong to the loop, so they too can be updated in place.
 """
 
 from dataclasses import dataclass
 
-from flang.check.typed import Call, Expr, Primitive, twin_name
+from flang.check.typed import Call, Expr, Primitive, library_name
 from flang.lower.builder import (
     Builder,
     Feed,
@@ -22,8 +22,9 @@ from flang.lower.builder import (
     write,
     write_unless,
 )
-from flang.lower.chains import is_plain_split
-from flang.lower.lowered import Immediate, Operate, Term, Use, Yield, number_term, pure_term
+from flang.lower.chains import ZIP, is_plain_split
+from flang.lower.contents import term_operands
+from flang.lower.lowered import Immediate, Make, Operate, Term, Use, Yield, number_term, pure_term
 from flang.lower.operations import NUMBERS_FROM, POSITIONS, RANGES, Nature, Operation
 from flang.lower.patterns import bind
 from flang.lower.primitives import Loop, choose_between, open_loop
@@ -51,9 +52,9 @@ def maker_of(world: World, source: Expr) -> str:
         name = "decompose"
     elif isinstance(source, Primitive) and is_plain_split(source):
         name = "split"
-    elif isinstance(source, Call) and world.functions[source.callee].has_twin:
-        name = twin_name(world.origins, world.functions[source.callee])
-    is_known = name in ("decompose", "split", *RANGES)
+    elif isinstance(source, Call):
+        name = library_name(world.origins, world.functions[source.callee])
+    is_known = name in ("decompose", "split", ZIP, *RANGES)
     return name if is_known and "counted room" in world.offered else ""
 
 
@@ -68,12 +69,20 @@ def feed_of(world: World, builder: Builder, maker: str, operands: list[Term]) ->
         distance = operate(world, NUMBER_SHAPE, "sub", [over, *first])
         whole = operate(world, NUMBER_SHAPE, "Numbers.Floor", [distance])
         over = operate(world, NUMBER_SHAPE, "add", [whole, number_term(1.0)])
-    return Feed(Use(over.shape, as_local(builder, over)), first, separator)
+    return Feed(Use(over.shape, as_local(builder, over)), first, separator, [])
+
+
+def zip_feed(world: World, builder: Builder, shape: int, operands: list[Term]) -> Feed:
+    lists = [as_atom(builder, "", each) for each in operands]
+    lengths = [operate(world, NUMBER_SHAPE, "length", [each]) for each in lists]
+    count = operate(world, NUMBER_SHAPE, "choose", [test_term(world, "lt", lengths), *lengths])
+    pair = Make(world.shapes[shape].parts[0], 0, lists)
+    return Feed(Use(NUMBER_SHAPE, as_local(builder, count)), [], "", [pair])
 
 
 def list_feed(builder: Builder, items: Term) -> Feed:
     local = as_local(builder, items)
-    return builder.feeds.get(local) or Feed(Use(items.shape, local), [], "")
+    return builder.feeds.get(local) or Feed(Use(items.shape, local), [], "", [])
 
 
 def bind_value(world: World, builder: Builder, binder: Binder, value: Term) -> None:
@@ -90,10 +99,20 @@ def bind_value(world: World, builder: Builder, binder: Binder, value: Term) -> N
 def open_flow(world: World, builder: Builder, feed: Feed, start: Term, name: str) -> Flow:
     loop = open_loop(world, builder, feed.over.local, start, name)
     loop.separator = feed.separator
+    for pair in feed.zipped:
+        return Flow(loop, paired_items(world, builder, pair, loop.element), [])
     if not feed.first:
         return Flow(loop, loop.element, [])
     steps = operate(world, NUMBER_SHAPE, "sub", [loop.element, number_term(1.0)])
     return Flow(loop, pure_term(NUMBER_SHAPE, "count on", [*feed.first, steps]), [])
+
+
+def paired_items(world: World, builder: Builder, pair: Term, position: Term) -> Term:
+    items = []
+    for each in term_operands(pair):
+        read = operate(world, world.shapes[each.shape].parts[0], "list item", [position, each])
+        items.append(as_atom(builder, "", read))
+    return as_atom(builder, "", Make(pair.shape, 0, items))
 
 
 def open_collection(world: World, builder: Builder, feed: Feed, shape: int) -> Flow:
@@ -108,7 +127,7 @@ def open_collection(world: World, builder: Builder, feed: Feed, shape: int) -> F
     if not is_uncounted(world, world.shapes[shape].parts[0]):
         sole = [as_atom(builder, "", effect_term(BOOLEAN_SHAPE, "list is sole", "b", [held]))]
     room = effect_term(shape, "list reuse", "b", [held])
-    flow = open_flow(world, builder, Feed(held, [], ""), room, "")
+    flow = open_flow(world, builder, Feed(held, [], "", []), room, "")
     return Flow(flow.loop, flow.value, sole)
 
 

@@ -45,11 +45,13 @@ class Urge(Enum):
 class WholeRule:
     """An operation's whole form, and the operands that it takes as integers.
 
+    Those that are also `words` may be any number, since only their low 32 bits matter.
     `ends` bound the operation's result, if that is always a whole number other than -0.
     """
 
     name: str
     wholes: list[int]
+    words: list[int]
     urge: Urge
     ends: list[float]
 
@@ -67,8 +69,11 @@ def load_operations() -> Operations:
 def load_whole_rules() -> dict[str, WholeRule]:
     rules = {}
     for name, letters, urge, *ends in table_rows(data_text("language/wholes.tsv")):
-        wholes = [position for position, letter in enumerate(letters) if letter == "w"]
-        rules[name] = WholeRule(f"whole {name}", wholes, Urge(urge), [float(x) for x in ends])
+        wholes = [position for position, letter in enumerate(letters) if letter != "-"]
+        words = [position for position, letter in enumerate(letters) if letter == "r"]
+        rules[name] = WholeRule(
+            f"whole {name}", wholes, words, Urge(urge), [float(x) for x in ends]
+        )
     return rules
 
 

@@ -156,6 +156,7 @@ def lower_contracts(world: World, builder: Builder, contracts: list[Contract]) -
     is_nested = as_atom(builder, "in clause", test_term(world, "in clause", []))
     outer = swap_block(builder, [])
     test_contracts(world, builder, contracts)
+    builder.probes = []
     write_unless(builder, is_nested, swap_block(builder, outer))
 
 

@@ -51,6 +51,7 @@ from flang.lower.entries import (
     plan_entries,
     turn_entries,
 )
+from flang.lower.folds import is_fused_fold, shifted
 from flang.lower.shapes import (
     LIST_KEY,
     NULL_SHAPE,
@@ -168,6 +169,7 @@ def copy_function(specialiser: Specialiser, wanted: Wanted) -> Function:
     postconditions = copy_contracts(specialiser, arguments, function.postconditions)
     # A twin stands in for the body, so nothing that the body calls is needed.
     source = Literal(function.span, NUMBER, None) if function.has_twin else function.body
+    body = copy_expr(specialiser, arguments, source)
     return replace(
         function,
         type_parameters=labels,
@@ -180,7 +182,8 @@ def copy_function(specialiser: Specialiser, wanted: Wanted) -> Function:
         preconditions=preconditions,
         postconditions=postconditions,
         examples=[],
-        body=copy_expr(specialiser, arguments, source),
+        body=body,
+        slot_count=len(specialiser.slots),
     )
 
 
@@ -223,8 +226,8 @@ def copy_expr(specialiser: Specialiser, arguments: list[int], expr: Expr) -> Exp
             value = copy_expr(specialiser, arguments, expr.value)
             specialiser.slots[expr.binder.slot] = expr_shape(value)
             body = copy_expr(specialiser, arguments, expr.body)
-            slot, functions = expr.binder.slot, specialiser.program.functions
-            if specialiser.mentions[slot] == 1 and is_producer(functions, expr.value):
+            slot = expr.binder.slot
+            if specialiser.mentions[slot] == 1 and is_producer(specialiser.program, expr.value):
                 for chained in led_by(body, slot, value, MAX_STAGES):
                     return chained
             return Binding(expr.span, body.type, expr.binder, value, body)
@@ -246,6 +249,16 @@ def copy_completion(specialiser: Specialiser, arguments: list[int], expr: Comple
     return with_parts(replace(expr, type=parts[0].type), parts)
 
 
+def copy_fold(specialiser: Specialiser, arguments: list[int], call: Call, inner: list[int]) -> Expr:
+    """The callee's fold, in slots of its own, over the argument."""
+    callee, offset = specialiser.program.functions[call.callee], len(specialiser.slots)
+    specialiser.slots += [NO_SHAPE] * callee.slot_count
+    specialiser.mentions += [0] * callee.slot_count
+    fold = copy_expr(specialiser, inner, shifted(callee.body, offset))
+    over = copy_expr(specialiser, arguments, call.arguments[0])
+    return with_parts(replace(fold, span=call.span), [over, *subexpressions(fold)[1:]])
+
+
 def copy_typed(specialiser: Specialiser, arguments: list[int], expr: Expr) -> Expr:
     shapes, span = specialiser.shapes, expr.span
     shape = shape_of(shapes, expr.type, arguments)
@@ -260,6 +273,8 @@ def copy_typed(specialiser: Specialiser, arguments: list[int], expr: Expr) -> Ex
             return Projection(span, type_, target, expr.position)
         case Call():
             inner = shapes_of(shapes, expr.type_arguments, arguments)
+            if is_fused_fold(specialiser.program, expr):
+                return copy_fold(specialiser, arguments, expr, inner)
             callee = want(specialiser, Purpose.BODY, expr.callee, inner)
             values = copy_exprs(specialiser, arguments, expr.arguments)
             return Call(span, type_, expr.site, callee, (), values)

@@ -5,7 +5,7 @@ and so it would be copied. A blank therefore replaces the row first, as soon as 
 read for the last time. No one sees the blank: the list's next use writes over it.
 """
 
-from flang.lower.builder import Builder, World, may_grow, new_local, operate
+from flang.lower.builder import Builder, World, assign, may_grow, operate
 from flang.lower.contents import all_actions, operands_in, own_terms
 from flang.lower.loops import effect_term, is_uncounted
 from flang.lower.lowered import Action, Assign, Each, Statement, Term, Use, mentioned
@@ -17,23 +17,38 @@ MAX_REACH = 24  # Statements and reads of items, so that each search takes bound
 
 def vacated(world: World, builder: Builder, items: Term, position: Term) -> Term:
     """The list whose item to replace: this one, or what is left of it with that item out."""
-    if "blank" not in world.offered or not isinstance(items, Use):
+    if not isinstance(items, Use):
         return items
     shape = world.shapes[items.shape].parts[0]
     read = operate(world, shape, "list item", [position, items])
     item = [each.local for each in builder.lookups[-MAX_REACH:] if each.term == read]
-    if not item or is_uncounted(world, shape):
+    free = vacancy_statements(world, builder, items, item[0], shape) if item else []
+    if not free:
         return items
-    at = len(builder.block) - len(free_statements(world, builder, items, item[0]))
-    if not any(may_grow(each.action) for each in builder.block[at:]):
-        return items
-    blank, rest = new_local(builder, "", shape), new_local(builder, "", items.shape)
-    operands = [items, position, Use(shape, blank)]
-    builder.block[at:at] = [
-        Statement(Assign(blank, effect_term(shape, "blank", "b", [])), []),
-        Statement(Assign(rest, operate(world, items.shape, REPLACE_ITEM, operands)), []),
-    ]
-    return Use(items.shape, rest)
+    operands = [items, position, open_vacancy(builder, free, shape)]
+    return close_vacancy(builder, free, operate(world, items.shape, REPLACE_ITEM, operands))
+
+
+def vacancy_statements(
+    world: World, builder: Builder, items: Use, item: int, shape: int
+) -> list[Statement]:
+    """Those before which to take out an item of this shape. None, if that gains nothing."""
+    if "blank" not in world.offered or is_uncounted(world, shape):
+        return []
+    free = free_statements(world, builder, items, item)
+    return free if any(may_grow(each.action) for each in free) else []
+
+
+def open_vacancy(builder: Builder, free: list[Statement], shape: int) -> Term:
+    """Take the `free` statements off the block, and give a blank."""
+    del builder.block[-len(free) :]
+    return Use(shape, assign(builder, "", effect_term(shape, "blank", "b", [])))
+
+
+def close_vacancy(builder: Builder, free: list[Statement], holder: Term) -> Use:
+    local = assign(builder, "", holder)
+    builder.block += free
+    return Use(holder.shape, local)
 
 
 def free_statements(world: World, builder: Builder, items: Use, item: int) -> list[Statement]:

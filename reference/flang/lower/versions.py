@@ -125,10 +125,13 @@ def finish_version(
 
 
 def slow_operands(known: Knowledge, routine: Routine) -> list[Term]:
-    """Under a fold, only a position that is computed is worth a copy of the routine."""
-    slow = []
+    """Under a fold, only a position that is computed is worth a copy of the routine.
+
+    A routine that calls nothing is taken to be the body of a loop.
+    """
+    slow, is_hot = [], routine.repeats or not routine.callees
     for action in all_actions(routine.block):
-        slow += slow_within(known, routine.repeats, own_terms(action))
+        slow += slow_within(known, is_hot, own_terms(action))
         if isinstance(action, Each):
             terms = [term for each in all_actions(action.block) for term in own_terms(each)]
             slow += [each for each in slow_within(known, True, terms) if isinstance(each, Operate)]

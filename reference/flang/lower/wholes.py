@@ -14,7 +14,7 @@ from flang.lower.knowledge import (
     operands_of,
     whole_division,
 )
-from flang.lower.lowered import Immediate, Invoke, Make, Operate, Term, Use, pure_term
+from flang.lower.lowered import Immediate, Invoke, Make, Operate, Term, Use, pure_term, without
 from flang.lower.operations import Nature, Operation, Urge, WholeRule
 from flang.lower.shapes import INT64_SHAPE, NUMBER_SHAPE
 
@@ -97,11 +97,12 @@ def whole_operation(known: Knowledge, facts: list[Lesson], term: Operate) -> Ter
     # An exact result shows that -0 in an operand does no harm.
     is_computed = term.shape == NUMBER_SHAPE and term.operation.nature is Nature.PURE
     least = WHOLE if is_computed else EXACT
-    are_whole = all(has_grade(known, facts, term.operands[at], least) for at in rule.wholes)
-    if not are_whole or (is_computed and not has_grade(known, facts, term, EXACT)):
+    unsure = [at for at in rule.wholes if not has_grade(known, facts, term.operands[at], least)]
+    if without(unsure, rule.words) or (is_computed and not has_grade(known, facts, term, EXACT)):
         return Operate(term.shape, term.operation, convert_operands(operands, []))
     for at in rule.wholes:
-        operands[at] = truncated(known, facts, operands[at])
+        word = pure_term(INT64_SHAPE, "to word", [as_double(operands[at])])
+        operands[at] = word if at in unsure else truncated(known, facts, operands[at])
     operation = Operation(rule.name, term.operation.nature, term.operation.modes)
     shape = INT64_SHAPE if is_computed else term.shape
     return Operate(shape, operation, convert_operands(operands, rule.wholes))

@@ -60,8 +60,10 @@ def typedef_piece(printer: Printer, shape: int) -> Piece:
         for case in case_positions(printer, shape)
         if names.cases[case].fields
     ]
-    union = "".join(members)
-    return local_piece(f"typedef struct {{ fl_tag tag; union {{{union} }} as; }} {names.symbol};")
+    # GCC keeps any value that holds a union in memory.
+    kind = "struct" if len(members) == 1 else "union"
+    cases = "".join(members)
+    return local_piece(f"typedef struct {{ fl_tag tag; {kind} {{{cases} }} as; }} {names.symbol};")
 
 
 def cases_piece(printer: Printer, shape: int) -> Piece:
