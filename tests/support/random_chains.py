@@ -207,6 +207,8 @@ class Writer:
                 (f"list {kind}", items),
                 (f"list list {kind}", f"[{items}, {again}]"),
                 ("number", f"length {items}"),
+                ("boolean", f"empty {items}"),
+                ("boolean", f"empty (filter {items} where y → ({number}) is less than a)"),
                 ("number", f"«Sum» of (map {items} as y → {number})"),
                 ("string", f'join (map {items} as y → to text ({number})) by ""'),
                 ("number", f"fold {items} starting with ({start}) as n and y → n minus ({number})"),

@@ -39,6 +39,7 @@ from flang.syntax.tree import Binder, Operator, Walk
 
 MAX_STAGES = 8  # Each filter nests the stages after it.
 ZIP = "Lists.Zip"
+MEASURES = (Operator.LENGTH, Operator.IS_EMPTY)
 QUIET_EFFECTS = (Operator.APPEND, Operator.PREPEND, Operator.CONCAT, Operator.JOIN)
 
 
@@ -158,7 +159,7 @@ def is_plain_split(expr: Primitive) -> bool:
 
 def is_consumer(expr: Expr) -> bool:
     if isinstance(expr, Primitive):
-        return expr.operator is Operator.LENGTH or is_gluing(expr)
+        return expr.operator in MEASURES or is_gluing(expr)
     return isinstance(expr, (Traversal, Reduction))
 
 

@@ -56,7 +56,7 @@ from flang.lower.builder import (
     write,
     write_branch,
 )
-from flang.lower.chains import ZIP, Link, chain_of, folded_chain, is_gluing
+from flang.lower.chains import MEASURES, ZIP, Link, are_quiet, chain_of, folded_chain, is_gluing
 from flang.lower.checks import check_range, enter_function, guard_call, has_range, invoke
 from flang.lower.husks import Store, refill
 from flang.lower.layout import Storage
@@ -74,6 +74,7 @@ from flang.lower.loops import (
     pushes_without_branch,
     skip_item,
     taken_item,
+    text_start,
     zip_feed,
 )
 from flang.lower.lowered import (
@@ -127,6 +128,11 @@ class Counted:
 
 
 @dataclass(slots=True)
+class Missed:
+    """It only matters whether there are none."""
+
+
+@dataclass(slots=True)
 class Glued:
     """They are strings, and make one."""
 
@@ -140,7 +146,7 @@ class Folded:
     body: Expr
 
 
-Drain = Collected | Counted | Glued | Folded
+Drain = Collected | Counted | Missed | Glued | Folded
 
 
 def is_simple(expr: Expr, depth: int) -> bool:
@@ -267,14 +273,9 @@ def conditional(world: World, test: Term, taken: Term, otherwise: Term) -> Term:
 
 def lower_primitive(world: World, builder: Builder, expr: Primitive) -> Term:
     first = expr.operands[0]
-    is_counted = expr.operator is Operator.LENGTH
     is_glued = is_gluing(expr) and "counted room" in world.offered
-    if (is_counted or is_glued) and isinstance(first, Traversal):
-        chain = chain_of(world, first, [], False)
-        feed = lower_feed(world, builder, chain.source, False)
-        start, name = (text_term(""), "text") if is_glued else (number_term(0.0), "count")
-        flow, drain = open_flow(world, builder, feed, start, name), Glued if is_glued else Counted
-        return lower_chain(world, builder, flow, chain.links, drain(), False)
+    if (expr.operator in MEASURES or is_glued) and isinstance(first, Traversal):
+        return lower_summary(world, builder, expr.operator, first)
     if is_pure_operator(expr.operator, expr_shape(first)):
         operands = lower_pure(world, builder, expr.operands)
     elif is_gluing(expr) and isinstance(first, Listing) and first.items:
@@ -284,6 +285,21 @@ def lower_primitive(world: World, builder: Builder, expr: Primitive) -> Term:
         operands = lower_operands(world, builder, expr.operands)
         locate(world, builder, expr.span)
     return lower_operator(world, builder, expr_shape(expr), expr.operator, operands)
+
+
+def lower_summary(world: World, builder: Builder, operator: Operator, items: Expr) -> Term:
+    """Whether a chain is empty is settled by its first item, if the rest would pass unnoticed."""
+    chain = chain_of(world, items, [], False)
+    feed = lower_feed(world, builder, chain.source, False)
+    if operator is Operator.IS_EMPTY:
+        flow = open_flow(world, builder, feed, truth(True), "is empty")
+        may_stop = are_quiet(world, [link.body for link in chain.links])
+        return lower_chain(world, builder, flow, chain.links, Missed(), may_stop)
+    if operator is Operator.LENGTH:
+        flow = open_flow(world, builder, feed, number_term(0.0), "count")
+        return lower_chain(world, builder, flow, chain.links, Counted(), False)
+    flow = open_flow(world, builder, feed, text_start(world), "text")
+    return lower_chain(world, builder, flow, chain.links, Glued(), False)
 
 
 def lower_inits(world: World, builder: Builder, expr: Construction | Completion) -> list[Store]:
@@ -422,6 +438,8 @@ def lower_drain(world: World, builder: Builder, flow: Flow, drain: Drain) -> Non
             push_item(world, builder, flow)
         case Counted():
             write(builder, Yield(operate(world, NUMBER_SHAPE, "add", [carried, number_term(1.0)])))
+        case Missed():
+            write(builder, Yield(truth(False)))
         case Glued():
             glue_item(world, builder, flow)
         case Folded():

@@ -19,6 +19,7 @@ from flang.lower.builder import (
     operate,
     swap_block,
     test_term,
+    text_term,
     write,
     write_unless,
 )
@@ -158,6 +159,15 @@ def push_item(world: World, builder: Builder, flow: Flow) -> None:
     items = flow.loop.accumulator
     longer = operate(world, items.shape, "list push", [items, taken_item(builder, flow)])
     write(builder, Yield(longer))
+
+
+def text_start(world: World) -> Term:
+    """An empty string, with room to grow if the target can give it."""
+    return (
+        effect_term(STRING_SHAPE, "text room", "b", [])
+        if "glue" in world.offered
+        else text_term("")
+    )
 
 
 def glue_item(world: World, builder: Builder, flow: Flow) -> None:

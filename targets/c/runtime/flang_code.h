@@ -321,7 +321,15 @@ fl_list fl_list_room(fl_context *cx, const fl_items *items, size_t capacity);
 
 /* As much room. If nothing else holds the list, that is its own buffer, whose items the caller must
  * then take one by one, each before it writes over it. */
-fl_list fl_list_reuse(fl_context *cx, const fl_items *items, fl_list list);
+fl_list fl_list_reuse_sole(fl_context *cx, fl_list list);
+
+FL_INLINE fl_list fl_list_reuse(fl_context *cx, const fl_items *items, fl_list list) {
+    if (list.buffer->count != 1) return fl_list_room(cx, items, list.length);
+    if (items->drop) return fl_list_reuse_sole(cx, list);
+    list.buffer->count = 2;
+    list.buffer->first = list.buffer->last = list.start;
+    return (fl_list){list.buffer, list.start, 0};
+}
 fl_list fl_list_of(fl_context *cx, const fl_items *items, size_t count, const void *values);
 /* The same items, in a buffer where this many more may be written before and after them. */
 fl_list fl_list_widen(fl_context *cx, const fl_items *items, fl_list list, size_t before,

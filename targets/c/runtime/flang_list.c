@@ -78,8 +78,7 @@ fl_list fl_list_room(fl_context *cx, const fl_items *items, size_t capacity) {
     return fl_new_list(cx, items, capacity);
 }
 
-fl_list fl_list_reuse(fl_context *cx, const fl_items *items, fl_list list) {
-    if (list.buffer->count != 1) return fl_list_room(cx, items, list.length);
+fl_list fl_list_reuse_sole(fl_context *cx, fl_list list) {
     trim(cx, list.buffer, list.start, list.start + list.length);
     list.buffer->last = list.start;
     list.length = 0;

@@ -35,7 +35,7 @@ fl_list fl_list_concatenate(fl_context *cx, const fl_items *items, fl_list left,
     return left;
 }
 
-fl_list fl_list_slice(fl_list list, double first, double last) {
+fl_list fl_list_slice_slowly(fl_list list, double first, double last) {
     first = first < 1 ? 1 : -fl_floor(-first);
     last = last > list.length ? list.length : fl_floor(last);
     return first <= last ? fl_whole_slice(list, first, last) : fl_whole_slice(list, 1, 0);

@@ -3,7 +3,7 @@
 #define FLANG_TWINS_H
 
 fl_list fl_list_concatenate(fl_context *cx, const fl_items *items, fl_list left, fl_list right);
-fl_list fl_list_slice(fl_list list, double first, double last);
+fl_list fl_list_slice_slowly(fl_list list, double first, double last);
 fl_list fl_list_copy(fl_context *cx, const fl_items *items, fl_list list);
 fl_list fl_list_positions(fl_context *cx, size_t count);
 fl_list fl_list_numbers(fl_context *cx, double start, double end);
@@ -69,6 +69,12 @@ static inline fl_list fl_whole_slice(fl_list list, int64_t first, int64_t last) 
     if (last > list.length) last = list.length;
     if (first > last) return (fl_list){list.buffer, list.start, 0};
     return (fl_list){list.buffer, list.start + (uint32_t)first - 1, (uint32_t)(last - first) + 1};
+}
+
+static inline fl_list fl_list_slice(fl_list list, double first, double last) {
+    uint64_t start = fl_count_of(first), end = fl_count_of(last);
+    fl_bool is_plain = FL_INLINES && FL_LIKELY((start | end) <= UINT32_MAX);
+    return is_plain ? fl_whole_slice(list, start, end) : fl_list_slice_slowly(list, first, last);
 }
 
 static inline uint32_t fl_word(double number) {
