@@ -55,7 +55,7 @@ def copied(program, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("level", ["-O0", "-Os", "-O2"])
+@pytest.mark.parametrize("level", ["-O0", "-Os", "-O2", "-O3"])
 @pytest.mark.parametrize("standard", ["-std=c99", "-std=c11", "-std=c2x", ""])
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
 def test_every_compiler_gives_the_same_answers(plain, tmp_path, compiler, standard, level):

@@ -58,6 +58,38 @@ class Chain:
     links: list[Link]
 
 
+@dataclass(slots=True)
+class Collected:
+    """The items that reach the end of a chain make a list."""
+
+
+@dataclass(slots=True)
+class Counted:
+    """Only their number matters."""
+
+
+@dataclass(slots=True)
+class Missed:
+    """It only matters whether there are none."""
+
+
+@dataclass(slots=True)
+class Glued:
+    """They are strings, and make one."""
+
+
+@dataclass(slots=True)
+class Folded:
+    """The body gives the next accumulator. That of `for all` has no name."""
+
+    accumulator: list[Binder]
+    element: Binder
+    body: Expr
+
+
+Drain = Collected | Counted | Missed | Glued | Folded
+
+
 def chain_of(world: World, over: Expr, links: list[Link], is_loud: bool) -> Chain:
     """Put as many stages of `over` as may go before `links`. `is_loud` tells of what follows."""
     if not isinstance(over, Traversal) or len(links) >= MAX_STAGES:

@@ -4,8 +4,6 @@
 which ends by yielding the value or by leaving the routine with it.
 """
 
-from dataclasses import dataclass
-
 from flang.check.typed import (
     Absence,
     Application,
@@ -50,13 +48,26 @@ from flang.lower.builder import (
     operate,
     read_field,
     swap_block,
-    test_term,
     text_term,
     truth,
     write,
     write_branch,
 )
-from flang.lower.chains import MEASURES, ZIP, Link, are_quiet, chain_of, folded_chain, is_gluing
+from flang.lower.chains import (
+    MEASURES,
+    ZIP,
+    Collected,
+    Counted,
+    Drain,
+    Folded,
+    Glued,
+    Link,
+    Missed,
+    are_quiet,
+    chain_of,
+    folded_chain,
+    is_gluing,
+)
 from flang.lower.checks import check_range, enter_function, guard_call, has_range, invoke
 from flang.lower.husks import Store, refill
 from flang.lower.layout import Storage
@@ -98,6 +109,7 @@ from flang.lower.primitives import (
     requirement,
 )
 from flang.lower.probes import is_probing, probing_call
+from flang.lower.pure_terms import MAX_TERM_DEPTH, conditional, has_simple_branches, is_simple
 from flang.lower.shapes import (
     ABSENT_CASE,
     DATA_SHAPE,
@@ -105,79 +117,13 @@ from flang.lower.shapes import (
     STRING_SHAPE,
     Sort,
     is_ranged,
-    is_scalar,
 )
 from flang.lower.specialiser import expr_shape, type_shape
 from flang.lower.tail_cycles import NO_CYCLE, is_tail_call
 from flang.lower.vacancies import REPLACE_ITEM, vacated
 from flang.lower.wide_records import quiet_records, rename_records, restore_records
 from flang.problem import Span
-from flang.syntax.tree import Binder, Operator, Walk
-
-MAX_TERM_DEPTH = 7  # A deeper pure expression is split, since compilers limit nesting.
-
-
-@dataclass(slots=True)
-class Collected:
-    """The items that reach the end of a chain make a list."""
-
-
-@dataclass(slots=True)
-class Counted:
-    """Only their number matters."""
-
-
-@dataclass(slots=True)
-class Missed:
-    """It only matters whether there are none."""
-
-
-@dataclass(slots=True)
-class Glued:
-    """They are strings, and make one."""
-
-
-@dataclass(slots=True)
-class Folded:
-    """The body gives the next accumulator. That of `for all` has no name."""
-
-    accumulator: list[Binder]
-    element: Binder
-    body: Expr
-
-
-Drain = Collected | Counted | Missed | Glued | Folded
-
-
-def is_simple(expr: Expr, depth: int) -> bool:
-    """Whether an expression becomes one pure term, with no statement before it."""
-    match expr:
-        case Local() | Literal() | Absence():
-            return True
-        case _ if depth == 0:
-            return False
-        case Projection():
-            return isinstance(expr.target, (Local, Projection)) and is_simple(
-                expr.target, depth - 1
-            )
-        case Primitive():
-            return is_pure_operator(expr.operator, expr_shape(expr.operands[0])) and all(
-                is_simple(each, depth - 1) for each in expr.operands
-            )
-        case Choice():
-            return is_simple(expr.test, depth - 1) and has_simple_branches(expr, depth - 1)
-        case Construction():
-            return not expr.inits
-        case _:
-            return False
-
-
-def has_simple_branches(choice: Choice, depth: int) -> bool:
-    return (
-        is_scalar(expr_shape(choice))
-        and is_simple(choice.taken, depth)
-        and is_simple(choice.otherwise, depth)
-    )
+from flang.syntax.tree import Operator, Walk
 
 
 def lower_value(world: World, builder: Builder, expr: Expr) -> Term:
@@ -259,16 +205,6 @@ def lower_pure(world: World, builder: Builder, exprs: list[Expr]) -> list[Term]:
             term = as_operand(builder, term)
         terms.append(term)
     return terms
-
-
-def conditional(world: World, test: Term, taken: Term, otherwise: Term) -> Term:
-    if taken == truth(False) and otherwise == truth(True):
-        return test_term(world, "not", [test])
-    if otherwise == truth(False):
-        return test_term(world, "and", [test, taken])
-    if taken == truth(True):
-        return test_term(world, "or", [test, otherwise])
-    return operate(world, taken.shape, "choose", [test, taken, otherwise])
 
 
 def lower_primitive(world: World, builder: Builder, expr: Primitive) -> Term:
