@@ -223,6 +223,14 @@ def test_growing_and_shrinking_are_linear(driver, name):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("name", GROWING)
+def test_growing_and_shrinking_are_linear_in_the_native_evaluator(flang, name):
+    """Were it quadratic, it would move a terabyte, and pass the limit on the processor's time."""
+    server = [*under_limit("-t 30", flang), "serve", HAZARDS]
+    assert not wrong_answers(server, [(request(name, 2**19, **LIFTED), 2**19)])
+
+
+@pytest.mark.slow
 def test_quadratic_growth_is_caught(driver):
     assert not is_linear(driver, "Copy", 10_000)
     assert not is_linear(build_file(UPDATES).driver, "Repeat update", 60_000, "Copy")
