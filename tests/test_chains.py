@@ -7,7 +7,7 @@ import pytest
 from flang.check.stages import check_path
 from flang.lower import chains, loops
 from support.cases import subject_of
-from support.command_line import run_both, run_native
+from support.command_line import run_both, run_native, written
 from support.compiled import QUICK, SANITIZED
 from support.grid import differences
 from support.random_chains import HEADER, chain_module
@@ -45,11 +45,6 @@ function «Reads its start»
   returns list number
   fold (filter xs where x → not (seen contains x)) starting with seen as all and x → add x to all
 """
-
-
-def written(directory, text):
-    (directory / "program.flang").write_text(text, encoding="utf-8")
-    return str(directory / "program.flang")
 
 
 def chain_differences(directory, seed, count, flavour):

@@ -5,7 +5,7 @@ import pytest
 from flang.check.stages import check_path
 from flang.lower import base_cases, expressions
 from support.cases import subject_of
-from support.command_line import run_both
+from support.command_line import run_both, written
 from support.compiled import QUICK, SANITIZED
 from support.grid import differences
 from support.random_cycles import cycle_module
@@ -24,11 +24,6 @@ function «Is odd»
   returns boolean
   if n equals 0 then false else «Is even» of (n minus 1)
 """
-
-
-def written(directory, text):
-    (directory / "program.flang").write_text(text, encoding="utf-8")
-    return str(directory / "program.flang")
 
 
 def cycle_differences(directory, seed, flavour):

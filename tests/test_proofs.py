@@ -10,7 +10,7 @@ import pytest
 from flang.check.stages import check_path
 from flang.lower import bounds, doubts, knowledge
 from support.cases import file_subject, subject_of
-from support.command_line import run_both
+from support.command_line import run_both, written
 from support.compiled import QUICK, SANITIZED
 from support.grid import differences, grid_points
 from support.random_numbers import numeric_module
@@ -27,11 +27,6 @@ function «Steps»
 
 def run(flang, *words):
     return subprocess.run([flang, *words], capture_output=True, text=True, cwd=CHECKS.parent)
-
-
-def written(directory, text):
-    (directory / "program.flang").write_text(text, encoding="utf-8")
-    return str(directory / "program.flang")
 
 
 def numeric_differences(directory, seed, count, flavour):

@@ -20,11 +20,23 @@ FUNCTIONS_PER_BUILD = 40
 BUILDS = [(0, QUICK), *(pytest.param(each, SANITIZED, marks=pytest.mark.slow) for each in range(4))]
 
 
-def written_module(directory, batch):
+def written_batch(directory, batch, module_of):
     seeds = range(batch * FUNCTIONS_PER_BUILD, (batch + 1) * FUNCTIONS_PER_BUILD)
-    text = random_updates(seeds, MAX_NARROW_FIELDS if batch % 2 else 0)
-    (directory / "updates.flang").write_text(text, encoding="utf-8")
-    return directory / "updates.flang", seeds
+    (directory / "batch.flang").write_text(module_of(seeds), encoding="utf-8")
+    return directory / "batch.flang", seeds
+
+
+def written_module(directory, batch):
+    padding = MAX_NARROW_FIELDS if batch % 2 else 0
+    return written_batch(directory, batch, lambda seeds: random_updates(seeds, padding))
+
+
+def written_rows(directory, batch):
+    return written_batch(directory, batch, random_rows)
+
+
+def written_tables(directory, batch):
+    return written_batch(directory, batch, random_tables)
 
 
 @pytest.mark.parametrize(("batch", "flavour"), BUILDS, ids=str)
@@ -39,12 +51,6 @@ def test_an_update_never_shows_through_another_value(tmp_path, batch, flavour):
     wanted = run_reference(["serve", str(program)], "\n".join(requests).encode()).out.splitlines()
     assert [reply[:10] for reply in wanted] == ['{"ok":true'] * len(requests)
     assert build_file(program, flavour).ask(requests) == wanted
-
-
-def written_rows(directory, batch):
-    seeds = range(batch * FUNCTIONS_PER_BUILD, (batch + 1) * FUNCTIONS_PER_BUILD)
-    (directory / "rows.flang").write_text(random_rows(seeds), encoding="utf-8")
-    return directory / "rows.flang", seeds
 
 
 @pytest.mark.parametrize(("batch", "flavour"), BUILDS, ids=str)
@@ -62,13 +68,6 @@ def test_an_item_that_is_taken_out_is_never_missed(tmp_path, batch, flavour):
     assert build_file(program, flavour).ask(requests) == wanted
 
 
-@pytest.mark.slow
-def written_tables(directory, batch):
-    seeds = range(batch * FUNCTIONS_PER_BUILD, (batch + 1) * FUNCTIONS_PER_BUILD)
-    (directory / "keyed.flang").write_text(random_tables(seeds), encoding="utf-8")
-    return directory / "keyed.flang", seeds
-
-
 @pytest.mark.parametrize(("batch", "flavour"), BUILDS, ids=str)
 def test_a_key_that_is_read_and_put_keeps_its_slot_and_its_value(tmp_path, batch, flavour):
     program, seeds = written_tables(tmp_path, batch)
@@ -84,6 +83,7 @@ def test_a_key_that_is_read_and_put_keeps_its_slot_and_its_value(tmp_path, batch
     assert build_file(program, flavour).ask(requests) == wanted
 
 
+@pytest.mark.slow
 def test_an_item_is_never_taken_out_as_a_loop_over_it_opens(tmp_path):
     """The search back for a place ends after so many statements, which may be anywhere."""
     text, counts = "module «Rows»\n  uses «Lists»\n", range(MAX_REACH)

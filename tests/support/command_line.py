@@ -85,3 +85,8 @@ def module(name, *headers, functions=()):
     lines = [f"module «{name}»", *(f"  {header}" for header in headers)]
     lines += [f"total function «{function}»\n  returns number\n  1" for function in functions]
     return "\n".join(lines) + "\n"
+
+
+def written(directory, text):
+    (directory / "program.flang").write_text(text, encoding="utf-8")
+    return str(directory / "program.flang")

@@ -21,7 +21,7 @@ FOLDS = ("Numbers.Sum", "Lists.Flatten")
 
 def is_fused_fold(program: Program, call: Call) -> bool:
     callee = program.functions[call.callee]
-    is_fold = library_name(program.origins, callee) in FOLDS and isinstance(callee.body, Reduction)
+    is_fold = isinstance(callee.body, Reduction) and library_name(program.origins, callee) in FOLDS
     return is_fold and isinstance(call.arguments[0], Traversal)
 
 

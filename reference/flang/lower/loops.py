@@ -163,11 +163,9 @@ def push_item(world: World, builder: Builder, flow: Flow) -> None:
 
 def text_start(world: World) -> Term:
     """An empty string, with room to grow if the target can give it."""
-    return (
-        effect_term(STRING_SHAPE, "text room", "b", [])
-        if "glue" in world.offered
-        else text_term("")
-    )
+    if "text room" in world.offered:
+        return effect_term(STRING_SHAPE, "text room", "b", [])
+    return text_term("")
 
 
 def glue_item(world: World, builder: Builder, flow: Flow) -> None:

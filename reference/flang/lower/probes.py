@@ -19,7 +19,7 @@ PROBING = ("Tables.Get", "Tables.Get or", "Tables.Has", "Tables.Put")
 
 
 def is_probing(world: World, function: Function) -> bool:
-    return library_name(world.origins, function) in PROBING and isinstance(function.body, Call)
+    return isinstance(function.body, Call) and library_name(world.origins, function) in PROBING
 
 
 def probing_call(

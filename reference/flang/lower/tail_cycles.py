@@ -47,8 +47,9 @@ def find_tail_cycles(functions: list[Function]) -> Cycles:
         for function in functions
     ]
     groups = [each for each in components(successors) if len(each) > 1]
-    pairs = [pair for each in groups if (pair := pair_of(functions, successors, each))]
-    members = [each for each in groups if not pair_of(functions, successors, each)]
+    paired = [pair_of(functions, successors, each) for each in groups]
+    pairs = [each for each in paired if each]
+    members = [group for group, pair in zip(groups, paired, strict=True) if not pair]
     seats = [Seat(NO_CYCLE, 0)] * len(functions)
     for cycle, group in enumerate(members):
         for case, member in enumerate(group):
